@@ -1,0 +1,28 @@
+import type { Story } from '../rules/judgement.ts'
+import type { Finding, Sighting } from '../rules/snapshot.ts'
+import type { Severity } from '../watchlist/severity.ts'
+import type { Delivery } from '../watchlist/site.ts'
+
+/** A site's findings from one run. It holds all that delivery needs, so it can wait in the outbox. */
+export type Alert = Story & {
+  /** From the site, its last pushed version and the findings: a retry makes the same id. */
+  id: string
+  url: string
+  /** The site's folder, from the repository's root. */
+  path: string
+  at: string
+  severity: Severity
+  findings: Finding[]
+  after: Sighting
+  difference?: number
+  /** The regions that `/noise` would mask. */
+  regions: string[]
+  /** The screenshot kept with this alert, from the repository's root. */
+  screenshot?: string
+  categories: string[]
+  note?: string
+  delivery: Delivery
+}
+
+/** Something wrong with the monitor itself. `key` is the same for as long as the trouble is. */
+export type Trouble = { key: string; message: string }

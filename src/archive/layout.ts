@@ -1,0 +1,45 @@
+import { sha256 } from '../page/digest.ts'
+import type { PageKind } from '../page/page.ts'
+
+export const ROOT = 'snapshots'
+export const SITES_FOLDER = 'sites'
+export const FORMAT_FILE = 'format.json'
+export const FORMAT_VERSION = 1
+
+export const FEATURES_FILE = 'features.json'
+export const TEXT_FILE = 'text.txt'
+export const SOURCE_FILE = 'source.txt'
+export const SCREENSHOT_FILE = 'screenshot.jpg'
+export const EVIDENCE_FACTS_FILE = 'evidence.json'
+export const EVIDENCE_BODY_FILE = 'evidence.body'
+
+export const MARKUP_FILES: Record<PageKind, string> = {
+  html: 'page.html',
+  json: 'page.json',
+  feed: 'feed.txt',
+  xml: 'page.xml',
+  text: 'page.txt',
+  pdf: 'pdf.txt',
+  file: 'file.txt',
+}
+
+const HOST_LENGTH = 80
+
+export function siteId(url: string): string {
+  return sha256(url).slice(0, 12)
+}
+
+/** Relative to the root. The first two digits of the id keep every directory small. */
+export function siteFolder(url: string): string {
+  const id = siteId(url)
+  const host = /\/\/(?:[^/]*@)?([^/?#]*)/.exec(url)?.[1] ?? ''
+  const name = host
+    .slice(0, HOST_LENGTH)
+    .replace(/[^a-z0-9.-]+|\.{2,}/gi, '_')
+    .replace(/^[.-]/, '_')
+  return `${SITES_FOLDER}/${id.slice(0, 2)}/${name}-${id}`
+}
+
+export function sitePath(url: string): string {
+  return `${ROOT}/${siteFolder(url)}`
+}

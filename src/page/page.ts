@@ -1,0 +1,101 @@
+export type PageKind = 'html' | 'json' | 'feed' | 'xml' | 'text' | 'pdf' | 'file'
+
+/** What the archive keeps of a page: always the whole of it, with keys redacted. */
+export type StoredPage = {
+  kind: PageKind
+  /** Normalised HTML, or the normalised form of another kind. Line-oriented. */
+  markup: string
+  /** Visible text with noise masked, a block per line. */
+  text: string
+  /** The page as served, for sites whose settings need it. */
+  source?: string
+}
+
+/** A page just read, from a response or from the archive. */
+export type Page = StoredPage & {
+  title: string
+  /** The decoded body with keys redacted; for a stored page, its source or else its markup. */
+  served: string
+  /** Visible text with nothing masked, so that no mask can hide a keyword. */
+  fullText: string
+  /** Meta descriptions, alt text and image names. */
+  mentions: string[]
+  /** The elements that say what a page does, in document order. */
+  elements: Element[]
+  masked: Masked[]
+}
+
+/** One of: a, base, button, embed, form, frame, iframe, img, input, link, meta, object, script, select. */
+export type Element = {
+  name: string
+  /** As served, not normalised. */
+  attributes: Record<string, string>
+  /** The code of an inline script, or the label of a link or button. */
+  text: string
+}
+
+/** One form of noise that was found on a page. */
+export type Masked = { reason: string; count: number; example: string }
+
+/** A region left out of comparisons. `region` is a CSS selector into the normalised page. */
+export type Mask = { region: string; since: string }
+
+/** The part of a page that is compared, after `select`, `remove`, `ignore` and masks. */
+export type View = { markup: string; text: string; selectorMissing: boolean }
+
+export type DiffLine = { sign: ' ' | '-' | '+'; text: string }
+
+/** Runs of changed lines with a little context. When `cut`, it still opens both sides. */
+export type Diff = { hunks: DiffLine[][]; cut: boolean }
+
+/** The most significant way in which two views differ. */
+export type ChangeKind = 'none' | 'markup' | 'order' | 'removal' | 'link' | 'text'
+
+export type Comparison = {
+  kind: ChangeKind
+  /** The difference score, from 0 to 1. */
+  difference: number
+  /** Words of visible text, or of markup where the text is the same. Bounded. */
+  removed: string[]
+  added: string[]
+  textDiff: Diff
+  markupDiff: Diff
+  /** Download links and form targets that moved under unchanged text. */
+  links: { label: string; from: string; to: string }[]
+  /** Selectors of the small regions that hold the whole change; empty when there are none such. */
+  regions: string[]
+}
+
+export const STATES = [
+  'live',
+  'parked',
+  'placeholder',
+  'suspended',
+  'gone',
+  'unresolved',
+  'blocked',
+  'unreachable',
+] as const
+export type State = (typeof STATES)[number]
+
+export function couldNotSee(state: State): boolean {
+  return state === 'blocked' || state === 'unreachable'
+}
+
+/** What a page asks for and whom it talks to. Lists are sorted; domains are registrable ones. */
+export type Signals = {
+  loginForm: boolean
+  paymentForm: boolean
+  cart: boolean
+  /** Scripts and next to no text: it needs a browser to show anything. */
+  scriptShell: boolean
+  /** Other domains that code or frames come from. */
+  scriptDomains: string[]
+  /** Other domains that forms post to. */
+  formDomains: string[]
+  /** Other domains that images and styles come from. */
+  assetDomains: string[]
+  analyticsIds: string[]
+  /** Where a script sends every visitor, when the target is a literal. */
+  scriptRedirect?: string
+}

@@ -1,0 +1,87 @@
+/** One look at a site. Plain data, already cleared of the watchlist's secrets. */
+export type Visit = {
+  /** When it began, in ISO form. */
+  at: string
+  /** Both are present when a response was cut short: over the size limit, or by the time-out. */
+  response?: Response
+  failure?: Failure
+  /** Each of these is absent when it was not asked for or could not be learnt. */
+  dns?: DnsFacts
+  certificate?: Certificate
+  registration?: Registration
+  /** SHA-256 of the site's icon. */
+  favicon?: string
+}
+
+export type Response = {
+  status: number
+  finalUrl: string
+  redirects: Redirect[]
+  /** As received, in order, names in lower case. */
+  headers: [name: string, value: string][]
+  /** With its content encoding undone. */
+  body: Uint8Array
+  address?: string
+  /** The body is the browser's document, in UTF-8, not the bytes served. */
+  rendered?: boolean
+  /** A small JPEG. */
+  screenshot?: Uint8Array
+}
+
+/** `url` answered with `status` and sent the visitor on. */
+export type Redirect = { url: string; status: number; by: 'header' | 'meta' | 'script' }
+
+export type FailureCode =
+  | 'nxdomain'
+  | 'no-address'
+  | 'null-address'
+  | 'dns-failure'
+  | 'timeout'
+  | 'connection'
+  | 'certificate'
+  | 'address-refused'
+  | 'bad-redirect'
+  | 'bad-response'
+  | 'over-limit'
+  | 'browser-crashed'
+  /** The monitor's own lack, which says nothing about the site. */
+  | 'no-browser'
+
+/** `message` is stable from run to run, and names the limit where one was hit. */
+export type Failure = { code: FailureCode; message: string }
+
+/** Lists are sorted. An absent list is unknown; an empty one is a definite "none". */
+export type DnsFacts = {
+  addresses?: string[]
+  cname?: string[]
+  ns?: string[]
+  /** A null MX gives an empty list. */
+  mx?: string[]
+  spf?: string[]
+}
+
+export type Certificate = {
+  issuer: string
+  names: string[]
+  validFrom: string
+  validTo: string
+  error?: string
+}
+
+export type Registration = {
+  registered: boolean
+  registrar?: string
+  abuseContact?: string
+  created?: string
+  expires?: string
+  /** `client hold` and `server hold`, spelt so. */
+  holds: string[]
+  hosting?: { network: string; abuseContact?: string }
+}
+
+/** Sent only to `url`, the final URL that they came from. */
+export type Validators = { url: string; etag?: string; lastModified?: string }
+
+export function headerOf(response: Response, name: string): string | undefined {
+  return response.headers.find(([key]) => key === name)?.[1]
+}
