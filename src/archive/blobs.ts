@@ -1,0 +1,59 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process'
+import { createHash } from 'node:crypto'
+import { createReadStream, createWriteStream } from 'node:fs'
+import { pipeline } from 'node:stream/promises'
+import type { Archive } from './archive.ts'
+import { outputOf, startGit } from './git.ts'
+
+/** Streams file contents into git's object store while visits go on, so no page waits in memory. */
+export type BlobWriter = {
+  /** Gives the blob's id. The blob can be used once the writer has finished. */
+  add(content: string | Uint8Array): Promise<string>
+  finish(): Promise<void>
+}
+
+// Neighbours in the stream are different sites, so seeking deltas is wasted; git repacks later.
+const FAST_IMPORT = ['-c', 'pack.compression=1', 'fast-import', '--quiet', '--depth=0']
+
+export function openBlobWriter(archive: Archive): BlobWriter {
+  let child: ChildProcessWithoutNullStreams | undefined
+  let exit: Promise<unknown> | undefined
+  return {
+    async add(content) {
+      if (!child) {
+        child = startGit(archive, FAST_IMPORT)
+        exit = outputOf(child)
+        // A failure is reported by finish(), once.
+        exit.catch(() => {})
+      }
+      const { stdin } = child
+      const bytes = typeof content === 'string' ? Buffer.from(content) : content
+      stdin.cork()
+      stdin.write(`blob\ndata ${bytes.length}\n`)
+      const written = new Promise((resolve) => stdin.write(bytes, resolve))
+      stdin.uncork()
+      const id = createHash(archive.hashAlgorithm)
+        .update(`blob ${bytes.length}\0`)
+        .update(bytes)
+        .digest('hex')
+      await written
+      return id
+    },
+    async finish() {
+      child?.stdin.end()
+      await exit
+    },
+  }
+}
+
+/** Carries blobs from a shard's clone to the one that merges. */
+export async function exportBlobs(archive: Archive, ids: string[], file: string): Promise<void> {
+  const child = startGit(archive, ['pack-objects', '--stdout', '--quiet', '--window=0'])
+  child.stdin.end(ids.map((id) => `${id}\n`).join(''))
+  await pipeline(child.stdout, createWriteStream(file))
+}
+
+export async function importBlobs(archive: Archive, file: string): Promise<void> {
+  const child = startGit(archive, ['index-pack', '--stdin'])
+  await Promise.all([outputOf(child), pipeline(createReadStream(file), child.stdin)])
+}

@@ -1,0 +1,68 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { buffer, text } from 'node:stream/consumers'
+import { GitError, type SimpleGit, simpleGit } from 'simple-git'
+
+export type Environment = Record<string, string | undefined>
+export type Repository = { root: string; env: Environment; git: SimpleGit }
+
+const SILENCE_LIMIT_MS = 10 * 60_000
+
+export function connectGit(root: string, inherited: Environment): Repository {
+  // Nobody is there to answer a prompt, and git's refusals are read in English.
+  const env = { ...inherited, GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' }
+  const git = simpleGit({
+    baseDir: root,
+    trimmed: true,
+    timeout: { block: SILENCE_LIMIT_MS },
+    // The environment is the user's own, and may hold their identity and credentials.
+    allowEnvironment: Object.keys(env),
+    unsafe: { allowUnsafeConfigEnvCount: true },
+    // Left alone, simple-git takes a silent failure for success.
+    errors: (error, { exitCode, stdOut, stdErr }) =>
+      exitCode === 0 ? error : Buffer.concat([...stdOut, ...stdErr, Buffer.from('\n')]),
+  }).env(env)
+  return { root, env, git }
+}
+
+/** For questions that git answers "no" to by failing. */
+export async function askGit({ git }: Repository, ...args: string[]): Promise<string | undefined> {
+  try {
+    return await git.raw(args)
+  } catch (error) {
+    if (error instanceof GitError) return undefined
+    throw error
+  }
+}
+
+/** For the batch commands, whose input simple-git cannot feed. */
+export function startGit({ root, env }: Repository, args: string[]): ChildProcessWithoutNullStreams {
+  // Detached, so that Ctrl-C reaches us alone and we can still commit.
+  const child = spawn('git', args, { cwd: root, env, detached: true, windowsHide: true })
+  // A broken pipe means that git has failed, which its exit reports better.
+  child.stdin.on('error', () => {})
+  return child
+}
+
+export async function outputOf(child: ChildProcessWithoutNullStreams): Promise<Buffer> {
+  const [output, complaint, [exitCode]] = await Promise.all([
+    buffer(child.stdout),
+    text(child.stderr),
+    once(child, 'close'),
+  ])
+  if (exitCode !== 0) throw new GitError(undefined, complaint || `git was stopped by ${child.signalCode}`)
+  return output
+}
+
+export function feedGit(repository: Repository, args: string[], input: string): Promise<Buffer> {
+  const child = startGit(repository, args)
+  child.stdin.end(input)
+  return outputOf(child)
+}
+
+/** The line of git's output that says most. */
+export function complaintOf(error: unknown): string {
+  const lines = String(error instanceof Error ? error.message : error).split('\n')
+  const telling = lines.find((line) => /^(remote: )?(error|fatal)\b|GH0\d\d|rejected\]/i.test(line))
+  return (telling ?? lines[0] ?? '').replace(/\/\/[^/\s]*@/g, '//').trim()
+}

@@ -1,0 +1,74 @@
+import { type Archive, localRef, resolveCommit } from './archive.ts'
+import { catchUp } from './catch-up.ts'
+import { type CommitDraft, commitDraft, openDraft } from './commit.ts'
+import { stampFormat } from './format.ts'
+import { complaintOf } from './git.ts'
+import { pushCommit } from './remote.ts'
+import { moveBranch, refreshWorkTree } from './work-tree.ts'
+
+export type Publication = {
+  /** Fills the draft and gives the commit's message. `withheld` lists paths that secret scanning refused. */
+  prepare(draft: CommitDraft, withheld: ReadonlySet<string>): Promise<string>
+  push: boolean
+  now(): Date
+}
+
+export type Published = {
+  /** Absent when there was nothing to commit. */
+  commit?: string
+  pushed: boolean
+  problems: { key: 'push' | 'checkout'; message: string }[]
+}
+
+const MAX_ATTEMPTS = 10
+
+/** Commits, pushes, then shows the result in the work tree. After a lost race it prepares afresh on the new tip. */
+export async function publish(archive: Archive, { prepare, push, now }: Publication): Promise<Published> {
+  const withheld = new Set<string>()
+  for (let attempt = 1; ; attempt++) {
+    if (attempt > 1 || (await movedLocally(archive))) await catchUp(archive, now())
+    const draft = openDraft(archive)
+    const message = await prepare(draft, withheld)
+    if (draft.changes.size > 0) await stampFormat(draft)
+    const commit = await commitDraft(archive, draft, message, now())
+    const tip = commit ?? archive.tip
+    if (!tip) return { pushed: false, problems: [] }
+
+    const result = push && tip !== archive.remoteTip ? await pushCommit(archive, tip) : undefined
+    const named = result?.kind === 'refused' ? result.secretPaths.filter((path) => !withheld.has(path)) : []
+    for (const path of named) withheld.add(path)
+    const pushed = push && tip === archive.remoteTip
+    const mayRetry = attempt < MAX_ATTEMPTS
+    if (mayRetry && (result?.kind === 'raced' || named.length > 0)) continue
+
+    const checkoutProblem = await showLocally(archive, tip)
+    if (mayRetry && checkoutProblem && !pushed && (await movedLocally(archive))) continue
+    archive.tip = tip
+    const problems: Published['problems'] = []
+    if (push && !pushed) {
+      const advice =
+        result?.kind === 'refused' ? result.advice : 'others kept pushing first. The next run tries again.'
+      problems.push({ key: 'push', message: `The snapshots are committed but not pushed: ${advice}` })
+    }
+    if (checkoutProblem) problems.push({ key: 'checkout', message: checkoutProblem })
+    return { commit, pushed, problems }
+  }
+}
+
+async function movedLocally(archive: Archive): Promise<boolean> {
+  return (await resolveCommit(archive, localRef(archive))) !== archive.localTip
+}
+
+async function showLocally(archive: Archive, commit: string): Promise<string | undefined> {
+  try {
+    await moveBranch(archive, commit)
+    await refreshWorkTree(archive)
+    return undefined
+  } catch (error) {
+    const lock = /'([^']+\.lock)'/.exec(String(error))?.[1]
+    const advice = lock
+      ? `If no git command is running, delete ${lock} and run again before you commit anything.`
+      : 'Mend that and run again.'
+    return `This checkout could not be brought up to date (${complaintOf(error)}). ${advice}`
+  }
+}
