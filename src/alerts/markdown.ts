@@ -1,0 +1,74 @@
+import type { Diff } from '../page/page.ts'
+import { clip, inertLine } from './inert.ts'
+
+const DIFF_LINE_LENGTH = 400
+
+/**
+ * Words that GitHub acts on even when they are escaped: mentions, references, addresses, commit ids,
+ * custom autolinks, emoji and mathematics. Only a code span stops it, and that keeps them fit to copy.
+ */
+const ACTIVE_WORD = /[@#$]|:\S|www\.|[\da-f]{7}|[a-z]-\d/i
+
+/** Untrusted text as one line of Markdown that shows just that text. It is safe in a table cell too. */
+export function inlineText(text: string): string {
+  return inertLine(text)
+    .trim()
+    .replace(/[|`]|[^\s|`]+/g, (word) => (ACTIVE_WORD.test(word) ? `\`${word}\`` : escapeWord(word)))
+    .replace(/^[-+=/]/, '\\$&')
+    .replace(/^(\d+)([.)])(?=\s|$)/, '$1\\$2')
+}
+
+/** Untrusted text in code type, safe in a table cell too. */
+export function inlineCode(text: string): string {
+  return inertLine(text)
+    .trim()
+    .replace(/[|`]|[^|`]+/g, (part) => (/^[|`]/.test(part) ? `\\${part}` : `\`${part}\``))
+}
+
+function escapeWord(word: string): string {
+  return word.replace(/[\\`*_[\]<>|~&!]/g, '\\$&')
+}
+
+/** Cells are Markdown already: pass untrusted ones through `inlineText` or `inlineCode`. */
+export function tableRow(cells: string[]): string {
+  return `| ${cells.join(' | ')} |`
+}
+
+export function table(headings: string[], rows: string[][]): string {
+  return [headings, headings.map(() => '---'), ...rows].map(tableRow).join('\n')
+}
+
+/** Untrusted lines in a fence that none of them can close. */
+export function fence(text: string, language = ''): string {
+  const lines = text.split('\n').map(inertLine).join('\n')
+  const longestRun = (lines.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2)
+  const ticks = '`'.repeat(longestRun + 1)
+  return `${ticks}${language}\n${lines}\n${ticks}`
+}
+
+/** `summary` is our own wording; `content` is Markdown. */
+export function folded(summary: string, content: string): string {
+  return `<details><summary>${summary}</summary>\n\n${content}\n\n</details>`
+}
+
+/**
+ * A fenced diff whose lines take about `length` characters at most. Removals may use only half of
+ * that when both sides are long, so a cut diff still shows the start of each.
+ */
+export function diffBlock(diff: Diff, length: number): { markdown: string; cut: boolean } {
+  const lines = diff.hunks.flatMap((hunk, index) => [
+    ...(index > 0 ? ['@@'] : []),
+    ...hunk.map(({ sign, text }) => `${sign} ${clip(inertLine(text), DIFF_LINE_LENGTH)}`),
+  ])
+  const sizeOf = (some: string[]): number => some.reduce((sum, line) => sum + line.length + 1, 0)
+  const isAddition = (line: string): boolean => line.startsWith('+')
+  const additions = sizeOf(lines.filter(isAddition))
+  const forAdditions = Math.min(additions, Math.max(length / 2, length - (sizeOf(lines) - additions)))
+  const room = { additions: forAdditions, others: length - forAdditions }
+  const kept = lines.filter((line) => {
+    const side = isAddition(line) ? 'additions' : 'others'
+    room[side] -= line.length + 1
+    return room[side] >= 0
+  })
+  return { markdown: fence(kept.join('\n'), 'diff'), cut: diff.cut || kept.length < lines.length }
+}
