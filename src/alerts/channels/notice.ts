@@ -1,0 +1,66 @@
+import type { Severity } from '../../watchlist/severity.ts'
+import type { Alert } from '../alert.ts'
+import { diffOf, excerptOf, lineText } from '../diff-excerpt.ts'
+import { clip, defang, inertLine } from '../inert.ts'
+import { reasonsOf } from '../shortlist.ts'
+import type { Item } from './sender.ts'
+
+/** One alert in plain words. It holds no live link or mention, but a channel must still escape its markup. */
+export type Notice = { severity: Severity; heading: string; reasons: string[]; diff: string[]; link?: string }
+
+export type Detail = { reasons: number; diffLines: number; width: number }
+
+/** Fullest first. The last is small enough for any channel. */
+export const DETAILS = [
+  { reasons: 5, diffLines: 8, width: 200 },
+  { reasons: 3, diffLines: 4, width: 120 },
+  { reasons: 2, diffLines: 2, width: 80 },
+  { reasons: 1, diffLines: 0, width: 80 },
+] as const satisfies Detail[]
+
+export function noticeOf({ alert, issueUrl }: Item, detail: Detail): Notice {
+  const reasons = reasonsOf(alert).flatMap(({ summary, conditions = [] }) => [
+    summary,
+    ...conditions.filter(({ met }) => met).map(({ condition }) => `Met: ${condition}`),
+  ])
+  const shown = reasons.slice(0, detail.reasons).map((reason) => clip(harmless(reason), detail.width))
+  const more = reasons.length - shown.length
+  if (more > 0) shown.push(`${shown.pop()} (+${more} more)`)
+  if (alert.note && detail.diffLines > 0) shown.push(clip(harmless(`Note: ${alert.note}`), detail.width))
+  return {
+    severity: alert.severity,
+    heading: `${alert.severity.toUpperCase()} ${siteName(alert, detail.width)}`,
+    reasons: shown,
+    diff: shortDiff(alert, detail, harmless),
+    link: issueUrl,
+  }
+}
+
+/** A URL that is cut is defanged regardless, since it would lead somewhere else. */
+export function siteName({ url, delivery }: Alert, width: number): string {
+  return delivery.defang || url.length > width ? clip(harmless(url), width) : inertLine(url)
+}
+
+export function shortDiff(alert: Alert, detail: Detail, clean: (text: string) => string): string[] {
+  const diff = diffOf(alert)
+  if (!diff || detail.diffLines === 0) return []
+  const { hunks, cut } = excerptOf(diff, { lines: detail.diffLines, width: detail.width, clean })
+  const lines = hunks
+    .flat()
+    .filter(({ sign }) => sign !== ' ')
+    .map(lineText)
+  return cut ? [...lines, '…'] : lines
+}
+
+/** The reasons, then the diff. */
+export function noticeBody({ reasons, diff }: Notice): string {
+  return [...reasons.map((reason) => `* ${reason}`), ...diff].join('\n')
+}
+
+/** Chat and mail programs find links and mentions in plain text, whatever the scheme. */
+function harmless(text: string): string {
+  // A lone surrogate cannot be encoded, and some services refuse the whole message for one.
+  return defang(inertLine(text).replace(/\p{Cs}/gu, '\ufffd'))
+    .replace(/(?<!hxxps?):\/\//gi, '[:]//')
+    .replaceAll('@', '(at)')
+}

@@ -1,0 +1,70 @@
+import type { Channel } from '../../watchlist/watchlist.ts'
+import { byImportance } from '../shortlist.ts'
+import { sendToDiscord } from './discord.ts'
+import { sendEmail } from './email.ts'
+import { describeFailure } from './failure.ts'
+import { openConnection } from './http.ts'
+import { sendToNtfy } from './ntfy.ts'
+import type { ChannelOf, Connection, Item, Sender } from './sender.ts'
+import { sendToSlack } from './slack.ts'
+import { sendSms } from './sms.ts'
+import { sendToTelegram } from './telegram.ts'
+import { sendToWebhook } from './webhook.ts'
+
+const SENDERS: { [Type in Channel['type']]: Sender<Type> } = {
+  discord: sendToDiscord,
+  slack: sendToSlack,
+  telegram: sendToTelegram,
+  ntfy: sendToNtfy,
+  email: sendEmail,
+  sms: sendSms,
+  webhook: sendToWebhook,
+}
+
+const TIME_LIMIT_MS = 60_000
+
+type Options = {
+  env: Record<string, string | undefined>
+  secrets: Record<string, string>
+  timeLimitMs?: number
+}
+
+/** Never throws. `delivered` holds the ids of the alerts that need not be sent again, even beside an error. */
+export async function sendToChannel(
+  channel: Channel,
+  items: Item[],
+  { env, secrets, timeLimitMs = TIME_LIMIT_MS }: Options,
+): Promise<{ delivered: string[]; error?: string }> {
+  const delivered: string[] = []
+  if (items.length === 0) return { delivered }
+  if (channel.missing.length > 0) return { delivered, error: missingAdvice(channel) }
+  const ranked = items.toSorted((a, b) => byImportance(a.alert, b.alert))
+  const signal = AbortSignal.timeout(timeLimitMs)
+  let connection: ReturnType<typeof openConnection> | undefined
+  try {
+    connection = openConnection(env, signal)
+    for await (const ids of start(channel.type, channel, ranked, connection)) {
+      for (const id of ids) delivered.push(id)
+    }
+    return { delivered }
+  } catch (error) {
+    const timedOut = `timed out after ${timeLimitMs / 1000} s`
+    return { delivered, error: signal.aborted ? timedOut : describeFailure(error, channel, secrets) }
+  } finally {
+    await connection?.close()
+  }
+}
+
+export function missingAdvice({ missing }: Channel): string {
+  const [verb, pronoun] = missing.length === 1 ? ['is', 'it'] : ['are', 'them']
+  return `${missing.join(', ')} ${verb} not set: export ${pronoun}, or add ${pronoun} under "env:" on the workflow's Revisitor step`
+}
+
+function start<Type extends Channel['type']>(
+  type: Type,
+  channel: ChannelOf<Type>,
+  items: Item[],
+  connection: Connection,
+): AsyncGenerator<string[]> {
+  return SENDERS[type](channel, items, connection)
+}

@@ -1,0 +1,116 @@
+import picocolors from 'picocolors'
+import type { Alert } from '../alerts/alert.ts'
+import { diffOf, type Excerpt, excerptOf, type MarkedLine } from '../alerts/diff-excerpt.ts'
+import { clip, inertLine } from '../alerts/inert.ts'
+import { alertCount, byImportance, cleanerFor, reasonsOf, stateChange } from '../alerts/shortlist.ts'
+import type { Diff } from '../page/page.ts'
+import type { Finding } from '../rules/snapshot.ts'
+import type { Severity } from '../watchlist/severity.ts'
+
+type Colours = ReturnType<typeof picocolors.createColors>
+type Clean = (text: string) => string
+
+const DETAILED_ALERTS = 25
+const LISTED_ALERTS = 200
+const DIFF_LINES = 12
+const LINE_WIDTH = 200
+const BAR_WIDTH = 30
+const INDENT = '     '
+const SEVERITY_COLOURS = { high: 'red', medium: 'yellow', low: 'cyan', info: 'dim' } as const
+
+/** The first alerts in full, the next a line each, and a count of the rest. */
+export function renderShortlist(alerts: Alert[], colour: boolean): string {
+  if (alerts.length === 0) return 'No alerts.'
+  const colours = picocolors.createColors(colour)
+  const ranked = alerts.toSorted(byImportance)
+  const detailed = ranked
+    .slice(0, DETAILED_ALERTS)
+    .map((alert, index) => [heading(alert, index, colours), ...details(alert, colours)].join('\n'))
+  const listed = ranked.slice(DETAILED_ALERTS, LISTED_ALERTS).map((alert, index) => {
+    const rules = reasonsOf(alert).map(({ rule }) => rule)
+    return `${heading(alert, DETAILED_ALERTS + index, colours)}  ${rules.join(', ')}`
+  })
+  const rest = ranked.slice(LISTED_ALERTS)
+  return [
+    colours.bold(alertCount(alerts)),
+    ...detailed,
+    listed.join('\n'),
+    listed.length > 0 && colours.dim('"revisitor diff SITE" shows the change of any one of them.'),
+    rest.length > 0 && `… and ${alertCount(rest, 'more alert')}. "revisitor report" lists them all.`,
+  ]
+    .filter(Boolean)
+    .join('\n\n')
+}
+
+export function renderDiff(diff: Diff, colour: boolean): string {
+  const whole = excerptOf(diff, { lines: Infinity, width: Infinity, clean: inertLine })
+  return diffLines(whole, picocolors.createColors(colour)).join('\n')
+}
+
+export function renderProgress(done: number, total: number): string {
+  const filled = done >= total ? BAR_WIDTH : Math.floor((done / total) * BAR_WIDTH)
+  const bar = '█'.repeat(filled).padEnd(BAR_WIDTH, '░')
+  return `Visiting ${bar} ${done.toLocaleString('en')}/${total.toLocaleString('en')}`
+}
+
+function heading(alert: Alert, index: number, colours: Colours): string {
+  const place = `${index + 1}.`.padStart(4)
+  const url = clip(cleanerFor(alert)(alert.url), LINE_WIDTH)
+  return `${colours.dim(place)} ${badge(alert.severity, colours)} ${colours.bold(url)}  ${stateChange(alert)}`
+}
+
+function badge(severity: Severity, colours: Colours): string {
+  return colours.bold(colours[SEVERITY_COLOURS[severity]](severity.toUpperCase().padEnd('medium'.length)))
+}
+
+function details(alert: Alert, colours: Colours): string[] {
+  const clean = cleanerFor(alert)
+  const show: Clean = (text) => clip(clean(text), LINE_WIDTH)
+  const diff = diffOf(alert)
+  const facts = factsOf(alert).map(show).join(' · ')
+  return [
+    ...(facts ? [colours.dim(facts)] : []),
+    ...reasonsOf(alert).flatMap((finding) => reasonLines(finding, show, colours)),
+    ...(diff ? diffLines(excerptOf(diff, { lines: DIFF_LINES, width: LINE_WIDTH, clean }), colours) : []),
+  ].map((line) => `${INDENT}${line}`)
+}
+
+function factsOf({ after, difference, categories, note }: Alert): string[] {
+  return [
+    after.status ? `HTTP ${after.status}` : '',
+    after.title ? `"${after.title}"` : '',
+    difference ? `difference ${difference.toFixed(2)}` : '',
+    categories.join(', '),
+    note ?? '',
+  ].filter(Boolean)
+}
+
+function reasonLines(finding: Finding, show: Clean, colours: Colours): string[] {
+  const { rule, severity, summary, conditions = [], suggestion } = finding
+  return [
+    `${colours[SEVERITY_COLOURS[severity]](`• ${rule}:`)} ${show(summary)}`,
+    ...conditions.map(({ condition, met, text }) => {
+      const verdict = met ? colours.green('✓ met:') : colours.dim('✗ not met:')
+      return `  ${verdict} ${show(text ? `${condition}: ${text}` : condition)}`
+    }),
+    // It is there to be pasted into the watchlist, so it is neither defanged nor cut.
+    ...(suggestion ? [`  ${colours.dim('To silence it, add to the site:')} ${inertLine(suggestion)}`] : []),
+  ]
+}
+
+function diffLines({ hunks, cut }: Excerpt, colours: Colours): string[] {
+  return [
+    ...hunks.flatMap((hunk, index) => [
+      ...(index > 0 ? [colours.dim('  ⋮')] : []),
+      ...hunk.map((line) => diffLine(line, colours)),
+    ]),
+    ...(cut ? [colours.dim('  … the diff is cut here')] : []),
+  ]
+}
+
+function diffLine({ sign, parts }: MarkedLine, colours: Colours): string {
+  const paint = { ' ': colours.dim, '-': colours.red, '+': colours.green }[sign]
+  const edited = parts.some(({ text, changed }) => !changed && text.trim())
+  const words = parts.map(({ text, changed }) => (changed && edited ? colours.inverse(text) : text))
+  return paint(`${sign} ${words.join('')}`)
+}
