@@ -1,0 +1,109 @@
+import type { Element, Page, Signals } from './page.ts'
+import { registrableDomain, webUrl } from './registrable-domain.ts'
+import { analyticsIdsOf, isAnalytics } from './signals/analytics.ts'
+import { asksForCard, asksForPassword, hasCart } from './signals/forms.ts'
+import { scriptRedirectOf } from './signals/script-redirect.ts'
+
+/** A shell may show a name, a spinner and a word about enabling JavaScript. */
+const SHELL_TEXT_LENGTH = 150
+const SHELL_WORDING =
+  /javascript|loading|please wait|redirecting|chargement|cargando|carregando|caricamento|laden|lädt|загрузка|加载|読み込み/i
+const MOUNT_POINT = /\bid=["']?(?:root|app|__next|__nuxt|___gatsby|svelte)["'\s>]|<app-root/
+const CODE_TYPE = /^$|script|module/i
+/** An origin, and the character after it. Most references are relative, and so skip the URL parser. */
+const ORIGIN = /^[\0- ]{0,99}(?:https?:|[/\\]{2})[/\\]{0,9}[^/\\?#]*/i
+const MAX_DOMAINS = 200
+
+type Use = 'scriptDomains' | 'formDomains' | 'assetDomains'
+
+export function signalsOf(page: Page, finalUrl: string): Signals {
+  const scripts = page.elements.filter(isCode)
+  const base = baseOf(page, finalUrl)
+  const target = scriptRedirectOf(scripts)
+  const scriptRedirect = target === undefined ? undefined : webUrl(target, base)?.href
+  return {
+    loginForm: asksForPassword(page),
+    paymentForm: asksForCard(page),
+    cart: hasCart(page),
+    scriptShell: showsNothing(page) && scripts.some((script) => !isAnalytics(script)),
+    ...otherDomains(page, base, finalUrl),
+    analyticsIds: analyticsIdsOf(page.elements),
+    ...(scriptRedirect && { scriptRedirect }),
+  }
+}
+
+/** The icon that a browser would show for an HTML page. */
+export function iconUrlOf(page: Page, finalUrl: string): string | undefined {
+  if (page.kind !== 'html') return undefined
+  const href = page.elements.find(
+    ({ name, attributes }) =>
+      name === 'link' && attributes.href && /(?:^|\s)icon(?:\s|$)/i.test(attributes.rel ?? ''),
+  )?.attributes.href
+  return (href ? webUrl(href, baseOf(page, finalUrl)) : webUrl('/favicon.ico', finalUrl))?.href
+}
+
+export function isCode({ name, attributes }: Element): boolean {
+  return name === 'script' && CODE_TYPE.test(attributes.type ?? '')
+}
+
+function showsNothing({ fullText, served }: Page): boolean {
+  const text = fullText.trim()
+  if (text.length > SHELL_TEXT_LENGTH) return false
+  return text === '' || SHELL_WORDING.test(text) || MOUNT_POINT.test(served)
+}
+
+function baseOf({ elements }: Page, finalUrl: string): string {
+  const href = elements.find(({ name, attributes }) => name === 'base' && attributes.href)?.attributes.href
+  return (href && webUrl(href, finalUrl)?.href) || finalUrl
+}
+
+function otherDomains({ elements }: Page, base: string, finalUrl: string): Pick<Signals, Use> {
+  const origins = {
+    scriptDomains: new Set<string>(),
+    formDomains: new Set<string>(),
+    assetDomains: new Set<string>(),
+  }
+  for (const element of elements) {
+    const [use, reference] = referenceOf(element) ?? []
+    if (!use || !reference || /^(?:data|about|javascript|blob|mailto):/i.test(reference)) continue
+    origins[use].add(ORIGIN.exec(reference)?.[0] ?? '/')
+  }
+  const own = registrableDomain(webUrl(finalUrl)?.hostname ?? '')
+  const domainsOf = (use: Use): string[] => {
+    const hosts = [...origins[use]].flatMap((origin) => webUrl(origin, base)?.hostname ?? [])
+    return [...new Set(hosts.map(registrableDomain))]
+      .filter((domain) => domain !== own)
+      .sort()
+      .slice(0, MAX_DOMAINS)
+  }
+  return {
+    scriptDomains: domainsOf('scriptDomains'),
+    formDomains: domainsOf('formDomains'),
+    assetDomains: domainsOf('assetDomains'),
+  }
+}
+
+function referenceOf(element: Element): [Use, string | undefined] | undefined {
+  const { attributes } = element
+  switch (element.name) {
+    case 'script':
+      return isCode(element) ? ['scriptDomains', attributes.src] : undefined
+    case 'iframe':
+    case 'frame':
+    case 'embed':
+      return ['scriptDomains', attributes.src]
+    case 'object':
+      return ['scriptDomains', attributes.data]
+    case 'form':
+      return ['formDomains', attributes.action]
+    case 'button':
+    case 'input':
+      return ['formDomains', attributes.formaction]
+    case 'img':
+      return ['assetDomains', attributes.src]
+    case 'link':
+      return /stylesheet|icon/i.test(attributes.rel ?? '') ? ['assetDomains', attributes.href] : undefined
+    default:
+      return undefined
+  }
+}

@@ -1,0 +1,89 @@
+import { anyOf } from '../any-of.ts'
+import type { Element, Page } from '../page.ts'
+
+const PASSWORD = anyOf(
+  /pass ?(?:word|wd|wort|code|phrase|ord)|\b(?:pass|pwd|pswd?|pw)\b(?! (?:number|no|type|id|holder))/,
+  /kennwort|mot de passe|\bmdp\b|contrase[nñ]a|\bsenha|palavra passe|wachtwoord|has[lł]o\b|\bheslo/,
+  /l[oö]senord|adgangskode|salasana|jelsz[oó]|[sş]ifre|\bparola\b(?! chiave)|kata sandi|mật khẩu/,
+  /пароль|κωδικός πρόσβασης|密码|密碼|パスワード|暗証番号|비밀번호|كلمة (?:المرور|السر)|סיסמ|รหัสผ่าน|पासवर्ड/,
+  /(?:seed|recovery|secret) phrase|mnemonic|private key/,
+)
+const MASKED_STYLE =
+  /text-security\s{0,9}:\s{0,9}(?:disc|circle|square)|font-family:[^;]{0,30}(?:password|security)/i
+const CARD = anyOf(
+  /\bcc ?(?:num|no\b|csc|exp|cvv)|\bccn\b|\b(?:cvv|cvc|ccv)\b|credit ?card(?! (?:type|name|offer))/,
+  /(?<!(?:gift|loyalty|library|rewards?|member(?:ship)?|id) ?)card ?(?:num|no\b|nr\b|security|verification|expir)/,
+  /kreditkarte|kartennummer|kartenprüf|num[eé]ro de (?:la )?carte|carte bancaire|cryptogramme/,
+  /n[uú]mero d[eo] (?:la )?(?:tarjeta|cart[aã]o)|numero (?:della |di )?carta|kaartnummer|kortnummer/,
+  /numer karty|číslo karty|kart numaras|номер карт|卡号|卡號|カード番号|카드 ?번호|رقم البطاقة/,
+)
+const CARD_SHAPE = /^(?:[\dx•*]{4}[ -]){3}[\dx•*]{4}$/i
+/** Frames that show card fields, not the hidden ones that a processor's script adds to every page. */
+const CARD_FRAME = anyOf(
+  /elements-inner-(?:card|payment)|assets\.braintreegateway\.com\/.{0,60}hosted-fields|checkoutshopper.{0,80}securedfields/,
+  /card-?(?:fields?|number)|card number|secure (?:card )?payment (?:input )?frame|pci-connect\.square/,
+)
+const CART_LABEL = anyOf(
+  /add[ _-]?to[ _-]?(?:cart|basket|bag|trolley)|^(?:view |my |your |shopping )?(?:cart|basket)(?: ?\(?\d+\)?)?$|shopping bag/,
+  /warenkorb|\bpanier\b|carrito|a la cesta|carrinho|carrello|winkelwagen|koszyk|košík|varukorg|sepete ekle|sepetim/,
+  /в корзину|^корзина|购物车|購物車|カートに|장바구니|إلى السلة|giỏ hàng|keranjang/,
+)
+const CART_PATH =
+  /\/(?:cart|basket|panier|warenkorb|carrito|carrinho|carrello)(?:\/add|\.\w{3,4})?\/?(?:$|[?#])|[?&]add-to-cart=/i
+const NOT_TYPED_INTO = /^(?:hidden|submit|button|reset|image|checkbox|radio|file|search|range|color)$/i
+const HINT_ATTRIBUTES = ['name', 'id', 'placeholder', 'aria-label', 'autocomplete', 'title', 'data-stripe']
+const HINT_LENGTH = 100
+const LABEL_LENGTH = 40
+/** A field that a script will write into the page, perhaps percent-encoded. */
+const WRITTEN_PASSWORD = /(?:<|%3C)input[^<>]{0,200}?type(?:=|%3D)(?:\\?["']|%2[27])?password/i
+/** Real sites keep unused log-in templates in scripts; a kit's script is all that there is. */
+const WRITTEN_PAGE_TEXT_LENGTH = 200
+
+/** Kits often leave out the form element and the field's type, so each field is judged on all its hints. */
+export function asksForPassword(page: Page): boolean {
+  const typed = fieldsOf(page).some(
+    (field) =>
+      field.attributes.type?.trim().toLowerCase() === 'password' ||
+      MASKED_STYLE.test(field.attributes.style ?? '') ||
+      PASSWORD.test(hintsOf(field)),
+  )
+  if (typed || page.fullText.length > WRITTEN_PAGE_TEXT_LENGTH) return typed
+  return page.elements.some(({ name, text }) => name === 'script' && WRITTEN_PASSWORD.test(text))
+}
+
+export function asksForCard(page: Page): boolean {
+  return (
+    fieldsOf(page).some(
+      (field) => CARD.test(hintsOf(field)) || CARD_SHAPE.test(field.attributes.placeholder ?? ''),
+    ) ||
+    page.elements.some(
+      ({ name, attributes: { src = '', title = '', id = '' } }) =>
+        name === 'iframe' && CARD_FRAME.test(`${src} ${title} ${id}`.toLowerCase()),
+    )
+  )
+}
+
+export function hasCart({ elements }: Page): boolean {
+  return elements.some(({ name, attributes, text }) => {
+    if (name === 'form') return CART_PATH.test(attributes.action ?? '')
+    if (name === 'a' && CART_PATH.test(attributes.href ?? '')) return true
+    const label = name === 'input' ? attributes.value : name === 'a' || name === 'button' ? text : undefined
+    return label !== undefined && label.length <= LABEL_LENGTH && CART_LABEL.test(label.trim().toLowerCase())
+  })
+}
+
+function fieldsOf({ elements }: Page): Element[] {
+  return elements.filter(
+    ({ name, attributes }) => name === 'input' && !NOT_TYPED_INTO.test(attributes.type ?? ''),
+  )
+}
+
+/** In lower case and split into words, so that `userPwd`, `user_pwd` and `pwd2` all hold "pwd". */
+function hintsOf({ attributes }: Element): string {
+  return HINT_ATTRIBUTES.map((name) => attributes[name]?.slice(0, HINT_LENGTH) ?? '')
+    .join('|')
+    .normalize('NFKC')
+    .replace(/\p{Cf}/gu, '')
+    .replace(/(?<=[a-z])(?=[A-Z])|[\d_-]+/g, ' ')
+    .toLowerCase()
+}

@@ -1,0 +1,99 @@
+import { anyOf } from '../any-of.ts'
+import type { Page } from '../page.ts'
+import { isCode } from '../signals.ts'
+
+/** `long` is mostly menus and lists; `full` has too much prose to be a notice of any kind. */
+type Size = 'thin' | 'short' | 'long' | 'full'
+
+/** A page as fingerprints see it. Wording is folded as `Fingerprint` describes. */
+export type Outline = {
+  size: Size
+  /** The parts of the title, and the main heading. */
+  headlines: string[]
+  /** Empty unless the page is thin or short. */
+  sentences: string[]
+  /** The title is that of an article, so the page's wording is about something else. */
+  editorial: boolean
+  /** Empty unless the page is thin or short. */
+  markup: string
+  /** The address or code of each script, when the page shows no text. */
+  blankScripts: string[]
+}
+
+const THIN_LENGTH = 700
+const SHORT_LENGTH = 5000
+const LONG_LENGTH = 20_000
+const PARAGRAPH_LENGTH = 160
+const MAX_PROSE = 3500
+/** More links than this to a site's own pages make a site, however little they say. */
+const THIN_LINKS = 5
+const SHORT_LINKS = 30
+const MARKUP_END_LENGTH = 40_000
+const HEADLINE_LENGTH = 200
+const HOST_NAME = /(?<![\p{L}\p{N}.@-])(?:[a-z\d-]{1,63}\.){1,5}(?:[a-z]{2,24}|\d{1,3})(?![a-z\d-])/gu
+const TITLE_SEPARATOR = / [-–—·•»/] |[|｜]| :: /
+const SENTENCE_END = /\n|(?<=[.!?]) |(?<=[。！])/
+const EDITORIAL = anyOf(
+  /^(?:how|why|what|when|should|wie|warum|was|comment|pourquoi|cómo|por qué|qué|como|come|как|почему|что) /,
+  /\b(?:how to|guide|tips|tutorial|explained|examples|templates|ways to|blog|forum|wikipedia|news)\b/,
+)
+
+export function outlineOf(page: Page): Outline {
+  const size = sizeOf(page)
+  const brief = size === 'thin' || size === 'short'
+  const title = fold(page.title.slice(0, HEADLINE_LENGTH))
+  const headlines = size === 'full' ? [] : [...title.split(TITLE_SEPARATOR), fold(mainHeadingOf(page))]
+  const scripts = page.fullText.trim() === '' ? page.elements.filter(isCode) : []
+  return {
+    size,
+    headlines: tidy(headlines),
+    sentences: brief ? tidy(fold(page.fullText).split(SENTENCE_END)) : [],
+    editorial: headlines.some((headline) => EDITORIAL.test(headline)),
+    markup: brief ? markupOf(page) : '',
+    blankScripts: scripts.map(({ attributes, text }) => attributes.src ?? text),
+  }
+}
+
+function sizeOf({ fullText, elements }: Page): Size {
+  if (fullText.length > LONG_LENGTH) return 'full'
+  const prose = fullText
+    .split('\n')
+    .reduce((sum, { length }) => sum + (length > PARAGRAPH_LENGTH ? length : 0), 0)
+  if (prose > MAX_PROSE) return 'full'
+  if (fullText.length > SHORT_LENGTH) return 'long'
+  const targets = elements.map(({ name, attributes }) => (name === 'a' && attributes.href) || '#')
+  const ownLinks = new Set(targets.filter((href) => !/^(?:[#?]|\/\/|[a-z]{1,12}:|\/$)/i.test(href))).size
+  if (ownLinks > SHORT_LINKS) return 'long'
+  return fullText.length > THIN_LENGTH || ownLinks > THIN_LINKS ? 'short' : 'thin'
+}
+
+function mainHeadingOf({ markup }: Page): string {
+  const start = markup.indexOf('<h1')
+  if (start < 0) return ''
+  const [heading = ''] = markup.slice(start, start + 5 * HEADLINE_LENGTH).split('</h1>')
+  return heading.replace(/<[^<>]*>/g, ' ').replace(/\s+/g, ' ')
+}
+
+/** Links and visible text are left out: a page that names a parking firm is not parked there. */
+function markupOf({ elements }: Page): string {
+  const markup = elements
+    .filter(({ name }) => name !== 'a' && name !== 'button')
+    .map(({ attributes, text }) => `${Object.values(attributes).join(' ')} ${text}`)
+    .join('\n')
+  if (markup.length <= 2 * MARKUP_END_LENGTH) return markup
+  return `${markup.slice(0, MARKUP_END_LENGTH)}\n${markup.slice(-MARKUP_END_LENGTH)}`
+}
+
+function fold(text: string): string {
+  return text
+    .normalize('NFC')
+    .toLowerCase()
+    .replace(/\p{Cf}|\u0307/gu, '')
+    .replace(/[’`´]/g, "'")
+    .replace(/[^\S\n]+/g, ' ')
+    .replace(HOST_NAME, '§')
+}
+
+function tidy(parts: string[]): string[] {
+  return parts.map((part) => part.trim()).filter(Boolean)
+}
