@@ -50,7 +50,7 @@ function adviceFor(output: string): string {
   if (/push protection/i.test(output)) {
     return 'secret scanning found a key. List "snapshots/**" under paths-ignore in .github/secret_scanning.yml.'
   }
-  if (/GH006|GH013|protected branch|hook declined/i.test(output)) {
+  if (/GH006|GH013|protected branch/i.test(output)) {
     return 'the branch is protected. Set "branch: data" in the watchlist to keep snapshots on an unprotected one.'
   }
   if (/\b40[13]\b|permission|authentication|could not read Username/i.test(output)) {
