@@ -1,0 +1,42 @@
+#!/usr/bin/env node
+import { createRequire } from 'node:module'
+import { CommanderError } from 'commander'
+import type { Context } from './commands/context.ts'
+import { explainFailure } from './commands/failure.ts'
+import { catchInterruption } from './commands/interruption.ts'
+import { buildProgram } from './commands/program.ts'
+
+const { env, stdout, stderr } = process
+const { version } = createRequire(import.meta.url)('../package.json')
+
+const context: Context = {
+  cwd: process.cwd(),
+  env,
+  now: () => new Date(),
+  out: (text) => void stdout.write(`${text}\n`),
+  err: (text) => void stderr.write(`${text}\n`),
+  colour:
+    !env.NO_COLOR &&
+    (env.FORCE_COLOR ? env.FORCE_COLOR !== '0' : stdout.isTTY === true && stdout.hasColors()),
+  progress: stderr.isTTY ? (line) => void stderr.write(`\r${line}\x1b[K`) : undefined,
+  catchInterruption,
+}
+
+// A reader that stops early, such as `head`, must not stop a run between its commit and its delivery.
+stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error
+})
+
+try {
+  await buildProgram(version, context, (code) => {
+    process.exitCode = code
+  }).parseAsync()
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2
+  } else {
+    const { lines, exitCode } = await explainFailure(error)
+    context.err(lines.join('\n'))
+    process.exitCode = exitCode
+  }
+}

@@ -1,0 +1,90 @@
+import type { Alert, Trouble } from '../../alerts/alert.ts'
+import { deliverOutbox, listOutbox } from '../../alerts/outbox.ts'
+import { silencedSites } from '../../alerts/verdicts.ts'
+import { publish } from '../../archive/publish.ts'
+import type { RunReport } from '../../report/run-report.ts'
+import { renderShortlist } from '../../report/terminal.ts'
+import { hideSecrets } from '../../watchlist/secrets.ts'
+import type { Run } from './open-run.ts'
+import { type Recorded, recordSurveys } from './record.ts'
+import type { Survey } from './survey.ts'
+
+export type RunResult = {
+  report: RunReport
+  alerts: Alert[]
+  troubles: Trouble[]
+  /** Issue links, by site. */
+  issues: Record<string, string>
+  /** The commits that a refused push left behind, as a range for git. */
+  unpushed?: string
+}
+
+type Delivered = Pick<RunResult, 'troubles' | 'issues'>
+
+/** Commits and pushes, then delivers, then commits what was delivered. Any step is safe to repeat. */
+export async function concludeRun(run: Run, surveys: Survey[]): Promise<RunResult> {
+  const { archive, context, options } = run
+  const recorded = await recordSurveys(run, surveys)
+  const alerts = await unsilenced(run, recorded.alerts)
+  if (!options.json && alerts.length > 0) context.out(renderShortlist(alerts, context.colour))
+
+  const reports = new Map(recorded.reports.map((report) => [report.url, report]))
+  const notVisited = run.due.map(({ url }) => url).filter((url) => !reports.has(url))
+  const known = distinct([...run.troubles, ...recorded.troubles, ...leftOver(notVisited)], run)
+  const delivered: Delivered = run.dryRun ? { troubles: [], issues: {} } : await deliver(run, recorded, known)
+  const troubles = distinct([...known, ...delivered.troubles], run)
+
+  const stranded = options.push && !run.dryRun && archive.localTip !== archive.remoteTip
+  return {
+    report: {
+      commit: recorded.commit ?? null,
+      sites: run.sites.flatMap(({ url }) => reports.get(url) ?? []),
+      notVisited,
+      problems: troubles.map(({ message }) => message),
+    },
+    ...{ alerts, troubles, issues: delivered.issues },
+    unpushed: stranded ? [archive.remoteTip, archive.branch ?? 'HEAD'].filter(Boolean).join('..') : undefined,
+  }
+}
+
+async function unsilenced({ archive, context }: Run, alerts: Alert[]): Promise<Alert[]> {
+  const silenced = await silencedSites(archive, context.now())
+  return alerts.filter(
+    ({ url, severity }) => !silenced.has(url) || (silenced.get(url) === 'snoozed' && severity === 'high'),
+  )
+}
+
+function leftOver(notVisited: string[]): Trouble[] {
+  if (notVisited.length === 0) return []
+  const message =
+    `Due but not visited: ${notVisited.length}. The next run starts with them. ` +
+    'If this keeps happening, raise network.budget or run in shards.'
+  return [{ key: 'not-visited', message }]
+}
+
+function distinct(troubles: Trouble[], { watchlist }: Run): Trouble[] {
+  const byKey = new Map(troubles.map(({ key, message }) => [key, hideSecrets(message, watchlist.secrets)]))
+  return [...byKey].map(([key, message]) => ({ key, message }))
+}
+
+async function deliver(run: Run, recorded: Recorded, troubles: Trouble[]): Promise<Delivered> {
+  const { archive, context, github, options, watchlist } = run
+  await run.triage?.acknowledge()
+  // What appeared in the outbox while we ran belongs to a run that is delivering it now.
+  const ours = new Set([...run.inherited, ...recorded.queued])
+  const delivery = await deliverOutbox({
+    ...{ records: archive, github, watchlist, troubles, now: context.now },
+    skip: new Set((await listOutbox(archive)).filter((entry) => !ours.has(entry))),
+    commit: recorded.pushed ? recorded.commit : undefined,
+    complete: options.only === undefined,
+  })
+  const { problems } = await publish(archive, {
+    push: recorded.pushed,
+    now: context.now,
+    async prepare(draft) {
+      await delivery.edit(draft)
+      return 'Record what was delivered'
+    },
+  })
+  return { troubles: [...delivery.troubles, ...problems], issues: delivery.issues }
+}

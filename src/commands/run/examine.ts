@@ -1,0 +1,115 @@
+import type { Records } from '../../archive/draft.ts'
+import type { Notes, Shortcut } from '../../archive/ledger.ts'
+import { readFeatures, readSnapshot } from '../../archive/site-files.ts'
+import { fingerprintOf } from '../../page/fingerprint.ts'
+import type { Case, Judgement, Original } from '../../rules/judgement.ts'
+import { judgeUnchanged } from '../../rules/unchanged.ts'
+import type { Visit } from '../../visit/visit.ts'
+import type { Visitor } from '../../visit/visitor.ts'
+import type { Site } from '../../watchlist/site.ts'
+import { weeklyTurnCame } from './due.ts'
+import type { Judges } from './judges.ts'
+import { sealOf, versionOf } from './shortcut.ts'
+
+export type Examiner = {
+  records: Records
+  visitor: Visitor
+  judges: Judges
+  originalsFor(site: Site): Original[]
+  signal: AbortSignal
+  now(): Date
+}
+
+/** One site, visited and judged against the snapshot of `version`. */
+export type Examination = {
+  site: Site
+  version?: string
+  visits: Visit[]
+  judgement: Judgement
+  originals: Original[]
+  /** The stored shortcut, if it still holds for that snapshot and today's settings. */
+  shortcut?: Shortcut
+  weeklyTurn: boolean
+}
+
+export async function examine(
+  site: Site,
+  notes: Notes & { visitedAt?: string },
+  examiner: Examiner,
+): Promise<Examination> {
+  const { records, visitor, signal, now } = examiner
+  const features = await readFeatures(records, site.url)
+  const version = versionOf(features)
+  const originals = examiner.originalsFor(site)
+  const shortcut = notes.shortcut?.seal === sealOf(site, version, originals) ? notes.shortcut : undefined
+  const weeklyTurn = weeklyTurnCame(site.url, notes.visitedAt, now())
+  const underTakedown = site.takedown.requested !== undefined
+  const tally = notes.tally ?? {}
+  const basis = { site, version, originals, shortcut, weeklyTurn }
+
+  // Once a week the page is fetched in full, as some servers answer 304 to anything.
+  const validators = weeklyTurn ? undefined : shortcut?.validators
+  const [answer, registration] = await Promise.all([
+    visitor.visit(site, { validators, signal }),
+    weeklyTurn || underTakedown ? visitor.registration(site, { urgent: underTakedown }) : undefined,
+  ])
+  let visit: Visit = { ...answer, registration }
+  const notModified = validators !== undefined && visit.response?.status === 304
+
+  if (features && shortcut && (notModified || matches(shortcut, visit, site))) {
+    const judgement = judgeUnchanged({ site, features, tally, visit })
+    if (judgement) return { ...basis, visits: [visit], judgement }
+  }
+  if (notModified) visit = { ...(await visitor.visit(site, { signal, second: true })), registration }
+
+  const theCase = { site, stored: await readSnapshot(records, site.url), tally, originals, visits: [visit] }
+  return { ...basis, judgement: await judgeInFull(theCase, examiner), visits: theCase.visits }
+}
+
+function matches({ fingerprint }: Shortcut, { response, failure, at }: Visit, site: Site): boolean {
+  return response !== undefined && !failure && fingerprintOf(response, site, new Date(at)) === fingerprint
+}
+
+/** Gives the rules whatever more they ask for, adding it to the case's visits. */
+async function judgeInFull(theCase: Case, examiner: Examiner): Promise<Judgement> {
+  const { site, visits } = theCase
+  const { visitor, judges } = examiner
+  let judgement = await judges.judge(theCase)
+
+  const browser = judgement.wantsBrowser === true && site.request.render === 'auto'
+  if (browser) {
+    const rendered = await visitor.visit(site, { browser, second: true, signal: examiner.signal })
+    visits[0] = { ...rendered, registration: visits[0]?.registration }
+    judgement = await judges.judge(theCase)
+  }
+  if (judgement.wantsSecondLook) {
+    visits.push({ ...(await lookAgain(site, browser, examiner)), registration: visits[0]?.registration })
+    judgement = await judges.judge(theCase)
+  }
+
+  const kept = visits[judgement.keptVisit]
+  if (!kept) return judgement
+  const [favicon, registration, pictured] = await Promise.all([
+    judgement.iconUrl ? visitor.favicon(site, judgement.iconUrl) : undefined,
+    // A first sight is not urgent, or a new list of thousands would wait for hours on one registry.
+    judgement.story
+      ? visitor.registration(site, { urgent: !!theCase.stored, address: kept.response?.address })
+      : undefined,
+    judgement.wantsBrowser && site.request.screenshot ? lookAgain(site, true, examiner) : undefined,
+  ])
+  if (kept.response) kept.response.screenshot ??= pictured?.response?.screenshot
+  if (!favicon && !registration) return judgement
+  for (const visit of visits)
+    Object.assign(visit, { favicon, registration: registration ?? visit.registration })
+  return judges.judge(theCase)
+}
+
+/** When the run ends between two looks, the first still counts: a kit may never show itself again. */
+async function lookAgain(site: Site, browser: boolean, { visitor, signal, now }: Examiner): Promise<Visit> {
+  try {
+    return await visitor.visit(site, { browser, second: true, signal })
+  } catch (error) {
+    if (!signal.aborted) throw error
+    return { at: now().toISOString(), failure: { code: 'timeout', message: 'the run ended first' } }
+  }
+}

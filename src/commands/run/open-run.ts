@@ -1,0 +1,119 @@
+import type { Trouble } from '../../alerts/alert.ts'
+import { connectGitHub, type GitHub } from '../../alerts/issues/github.ts'
+import type { readTriage } from '../../alerts/issues/triage.ts'
+import { listOutbox } from '../../alerts/outbox.ts'
+import { applyVerdicts } from '../../alerts/verdicts.ts'
+import { type Archive, openArchive } from '../../archive/archive.ts'
+import { catchUp } from '../../archive/catch-up.ts'
+import { openDraft } from '../../archive/commit.ts'
+import { type Ledger, readLedger } from '../../archive/ledger.ts'
+import { fetchBranch } from '../../archive/remote.ts'
+import { chooseSites } from '../../watchlist/choose.ts'
+import { formatProblem } from '../../watchlist/problem.ts'
+import type { Site } from '../../watchlist/site.ts'
+import { UserError } from '../../watchlist/user-error.ts'
+import type { Problem, Watchlist } from '../../watchlist/watchlist.ts'
+import type { Context } from '../context.ts'
+import { openWatchlist } from '../open-watchlist.ts'
+import { dueSites } from './due.ts'
+import { type Judges, openJudges } from './judges.ts'
+
+export type RunOptions = {
+  watchlist?: string
+  all?: boolean
+  only?: string
+  push?: boolean
+  dryRun?: boolean
+  json?: boolean
+  workers?: number
+}
+
+/** All that is known before the first visit. */
+export type Run = {
+  context: Context
+  options: RunOptions
+  dryRun: boolean
+  startedAt: Date
+  watchlist: Watchlist
+  /** The watchlist's sites, with triage verdicts applied. */
+  sites: Site[]
+  due: Site[]
+  dueAt(time: Date): Site[]
+  archive: Archive
+  ledger: Ledger
+  /** What earlier runs left in the outbox. */
+  inherited: string[]
+  github?: GitHub
+  triage?: Awaited<ReturnType<typeof readTriage>>
+  judges: Judges
+  troubles: Trouble[]
+}
+
+export async function withRun<Result>(
+  options: RunOptions,
+  context: Context,
+  work: (run: Run) => Promise<Result>,
+): Promise<Result> {
+  const startedAt = context.now()
+  const { watchlist, problems } = await openWatchlist(options, context)
+  const archive = await openArchive({ cwd: context.cwd, env: context.env, branch: watchlist.branch })
+  const judges = openJudges(watchlist.network.timeoutMs, options.workers)
+  try {
+    const dryRun = options.dryRun === true
+    // A fresh clone may not have the data branch yet, and must not start a second history.
+    if ((options.push && !dryRun) || (watchlist.branch && !archive.tip)) {
+      await fetchBranch(archive)
+      await catchUp(archive, startedAt)
+    }
+    const [github, ledger, inherited] = await Promise.all([
+      connectGitHub(context.env),
+      readLedger(archive),
+      listOutbox(archive),
+    ])
+    const { triage, sites } = await triageSites(watchlist.sites, archive, github, startedAt)
+    const dueAt = (now: Date): Site[] =>
+      dueSites(chosen(sites, options.only), ledger, {
+        all: options.all === true,
+        recheck: triage?.recheck ?? [],
+        now,
+      })
+    const troubles = [...skippedEntries(problems), ...(triage?.troubles ?? [])]
+    return await work({
+      ...{ context, options, dryRun, startedAt, judges, troubles },
+      ...{ watchlist, sites, dueAt, due: dueAt(startedAt) },
+      ...{ archive, ledger, inherited, github, triage },
+    })
+  } finally {
+    archive.close()
+    await judges.close()
+  }
+}
+
+async function triageSites(
+  sites: Site[],
+  archive: Archive,
+  github: GitHub | undefined,
+  now: Date,
+): Promise<Pick<Run, 'triage' | 'sites'>> {
+  const triage =
+    github &&
+    (await (
+      await import('../../alerts/issues/triage.ts')
+    ).readTriage({ github, records: archive, sites, now }))
+  const triaged = openDraft(archive)
+  await triage?.edit(triaged)
+  return { triage, sites: await applyVerdicts(triaged, sites) }
+}
+
+function chosen(sites: Site[], only: string | undefined): Site[] {
+  const matches = chooseSites(sites, only)
+  if (only && matches.length === 0)
+    throw new UserError(`--only "${only}" matches no category and no site's URL.`)
+  return matches
+}
+
+function skippedEntries(problems: Problem[]): Trouble[] {
+  return problems
+    .filter(({ level }) => level === 'error')
+    .map((problem) => ({ key: `watchlist:${formatProblem(problem)}`, message: formatProblem(problem) }))
+}

@@ -1,0 +1,28 @@
+import { inertLine } from '../../alerts/inert.ts'
+import { countStates } from '../../report/run-report.ts'
+import type { Context, ExitCode } from '../context.ts'
+import type { RunResult } from './conclude.ts'
+import type { RunOptions } from './open-run.ts'
+
+export function printResult(result: RunResult, options: RunOptions, context: Context): ExitCode {
+  const { report, troubles } = result
+  context.out(options.json ? JSON.stringify(report, null, 2) : closingLine(result, options))
+  // The watchlist's problems were printed when it was read.
+  for (const { key, message } of troubles) if (!key.startsWith('watchlist:')) context.err(inertLine(message))
+  return troubles.length > 0 ? 1 : 0
+}
+
+function closingLine({ report, alerts }: RunResult, { dryRun }: RunOptions): string {
+  const { sites, notVisited, commit } = report
+  if (sites.length + notVisited.length === 0) return 'No site is due. Add --all to visit them anyway.'
+  const states = Object.entries(countStates(sites)).filter(([, count]) => count > 0)
+  const baselines = sites.filter(({ change }) => change === 'baseline').length
+  return [
+    `Visited ${sites.length} (${states.map(([state, count]) => `${count} ${state}`).join(', ')}).`,
+    baselines > 0 && `First sight: ${baselines}.`,
+    `Alerts: ${alerts.length || 'none'}.`,
+    dryRun ? 'Dry run: nothing was written or sent.' : commit && `Commit ${commit.slice(0, 7)}.`,
+  ]
+    .filter(Boolean)
+    .join(' ')
+}

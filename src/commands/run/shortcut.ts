@@ -1,0 +1,45 @@
+import type { Shortcut } from '../../archive/ledger.ts'
+import { digestOf } from '../../page/digest.ts'
+import { fingerprintOf } from '../../page/fingerprint.ts'
+import type { Original } from '../../rules/judgement.ts'
+import type { Features } from '../../rules/snapshot.ts'
+import { headerOf, type Visit } from '../../visit/visit.ts'
+import type { Site } from '../../watchlist/site.ts'
+
+/** Names a stored version of a site. */
+export function versionOf(features: Features | undefined): string | undefined {
+  return features && digestOf(features)
+}
+
+/** Changes with the snapshot and with any setting that bears on what is fetched or found. It holds no secret. */
+export function sealOf(
+  { request, reading, judging, takedown }: Site,
+  version: string | undefined,
+  originals: Original[],
+): string {
+  const { method, headers, userAgent, render, waitFor } = request
+  const asked = [method, Object.keys(headers), userAgent, render, waitFor]
+  return digestOf([version, asked, reading, judging, takedown, originals.map(({ url }) => url)])
+}
+
+export function shortcutFor(
+  site: Site,
+  seal: string,
+  { response, failure, at }: Visit,
+): Shortcut | undefined {
+  if (!response || failure || response.status === 304) return undefined
+  const etag = headerOf(response, 'etag')
+  const lastModified = headerOf(response, 'last-modified')
+  // Last-Modified counts whole seconds, so it proves nothing about a page that was written just now.
+  const aged =
+    lastModified !== undefined &&
+    Date.parse(headerOf(response, 'date') ?? at) - Date.parse(lastModified) > 60_000
+  const usable = response.status === 200 && !response.rendered && (etag !== undefined || aged)
+  return {
+    seal,
+    fingerprint: fingerprintOf(response, site, new Date(at)),
+    validators: usable
+      ? { url: response.finalUrl, etag, lastModified: aged ? lastModified : undefined }
+      : undefined,
+  }
+}
