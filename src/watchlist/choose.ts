@@ -1,0 +1,52 @@
+import { domainToUnicode } from 'node:url'
+import { quote } from './problem.ts'
+import type { Site } from './site.ts'
+import { hostOf, normaliseSiteUrl, refang } from './site-url.ts'
+import { UserError } from './user-error.ts'
+
+const MOST_CANDIDATES = 10
+
+/** The sites of the category that `only` names or, when it names none, those whose URL holds it. */
+export function chooseSites(sites: Site[], only?: string): Site[] {
+  if (!only) return sites
+  const name = only.trim().toLowerCase()
+  const members = sites.filter((site) => site.categories.some((category) => category.toLowerCase() === name))
+  if (members.length > 0) return members
+  const holdsText = holding(only)
+  return sites.filter((site) => holdsText(site.url))
+}
+
+/** The one URL that `name` stands for: itself, its host, or a part that no other URL has. */
+export function findSite(urls: string[], name: string): string {
+  const typed = normaliseSiteUrl(name)
+  const readings = [(url: string) => url === name]
+  if ('url' in typed) {
+    readings.push((url) => url === typed.url)
+    if (typed.bare) readings.push((url) => url === typed.url.replace('https:', 'http:'))
+    if (typed.url === `https://${hostOf(typed.url)}/`)
+      readings.push((url) => hostOf(url) === hostOf(typed.url))
+  }
+  for (const fits of [...readings, holding(name)]) {
+    const [first, ...others] = new Set(urls.filter(fits))
+    if (first === undefined) continue
+    if (others.length === 0) return first
+    throw new UserError(`${quote(name)} fits several sites; name one of them:\n${listed([first, ...others])}`)
+  }
+  const known = urls.length > 0 ? `The sites are:\n${listed(urls)}` : 'There are no sites yet.'
+  throw new UserError(`No site matches ${quote(name)}. ${known}`)
+}
+
+function holding(text: string): (url: string) => boolean {
+  const part = refang(text).toLowerCase()
+  const encoded = encodeURI(part.replace(/\p{Cs}/gu, '')).toLowerCase()
+  return (url) => {
+    const folded = url.toLowerCase()
+    if (folded.includes(part) || folded.includes(encoded)) return true
+    return folded.includes('xn--') && folded.replace(hostOf(url), domainToUnicode).includes(part)
+  }
+}
+
+function listed(urls: string[]): string {
+  const more = urls.length > MOST_CANDIDATES ? [`and ${urls.length - MOST_CANDIDATES} more`] : []
+  return [...urls.slice(0, MOST_CANDIDATES), ...more].map((line) => `  ${line}`).join('\n')
+}

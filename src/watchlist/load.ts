@@ -1,0 +1,86 @@
+import { realpath } from 'node:fs/promises'
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { assemble, checkMainFile } from './assemble.ts'
+import { type Entries, entriesOfInclude } from './entries.ts'
+import { positionOf } from './place.ts'
+import { explain, LARGEST_FILE, readTextFile } from './text-file.ts'
+import { UserError } from './user-error.ts'
+import { type Environment, Variables } from './variables.ts'
+import type { LoadedWatchlist } from './watchlist.ts'
+
+const MOST_INCLUDED = 2 * LARGEST_FILE
+
+/** Gives the text of the file with this name, or throws a UserError. */
+export type ReadFile = (name: string) => Promise<string>
+
+/** An `untrusted` watchlist has nothing expanded, and reads no file outside `cwd`. */
+export function loadWatchlist(
+  file: string,
+  { cwd, env, untrusted }: { cwd: string; env: Environment; untrusted?: boolean },
+): Promise<LoadedWatchlist> {
+  if (untrusted) return readWatchlist(file, async (name) => readTextFile(await confine(cwd, name), name))
+  return readWatchlist(file, (name) => readTextFile(resolve(cwd, name), name), env)
+}
+
+/** One file's text. The files that it includes are not read. */
+export function parseWatchlist(
+  text: string,
+  options: { file?: string; env?: Environment } = {},
+): LoadedWatchlist {
+  const main = checkMainFile(options.file ?? 'watchlist.yml', text)
+  return 'problems' in main ? main : assemble(main, [], new Variables(options.env ?? {}))
+}
+
+/** Without `env`, nothing is expanded. */
+export async function readWatchlist(
+  file: string,
+  read: ReadFile,
+  env?: Environment,
+): Promise<LoadedWatchlist> {
+  const text = await read(file).catch(asUserError)
+  if (text instanceof UserError) {
+    const message = `${text.message}, or start one with "revisitor init"`
+    return { problems: [{ file, line: 1, column: 1, level: 'fatal', message }] }
+  }
+  const main = checkMainFile(file, text)
+  if ('problems' in main) return main
+  const included: Entries[] = []
+  let size = 0
+  for (const [index, include] of main.top.include.entries()) {
+    const name = isAbsolute(include.file) ? include.file : join(dirname(file), include.file)
+    const position = positionOf(main.root, ['include', index])
+    const content = await read(name).catch(asUserError)
+    if (content instanceof UserError) {
+      included.push({ entries: [], faults: [{ ...position, message: `include: ${content.message}` }] })
+      continue
+    }
+    size += content.length
+    if (size > MOST_INCLUDED) {
+      const message = 'include: the included files come to more than 40 MB; split them between watchlists'
+      return { problems: [{ ...position, level: 'fatal', message }] }
+    }
+    included.push(entriesOfInclude(name, content))
+  }
+  return assemble(main, included, env && new Variables(env))
+}
+
+function asUserError(error: unknown): UserError {
+  if (error instanceof UserError) return error
+  throw error
+}
+
+/** The real path of a file inside `root`. Git's own folder is outside: it can hold the checkout's token. */
+async function confine(root: string, name: string): Promise<string> {
+  const check = (folder: string, path: string): string => {
+    const inside = relative(folder, path)
+    if (
+      isAbsolute(inside) ||
+      inside.split(sep).some((step) => step === '..' || step.toLowerCase() === '.git')
+    ) {
+      throw new UserError(`${name} is outside the repository's files; move it in`)
+    }
+    return path
+  }
+  const written = check(root, resolve(root, name))
+  return check(await realpath(root), await realpath(written).catch(explain(name)))
+}

@@ -1,0 +1,20 @@
+import { foldSettings, profileOf } from './fold-settings.ts'
+import { messageOf } from './place.ts'
+import { BadValue } from './problem.ts'
+import { siteEntry } from './schema/settings.ts'
+import type { Site } from './site.ts'
+import { targetOf } from './site-request.ts'
+import { UserError } from './user-error.ts'
+
+/** A site outside any watchlist. `settings` takes the keys of a site's entry; nothing is expanded. */
+export function loneSite(url: string, settings: object = {}): Site {
+  const given = Object.entries({ ...settings, url }).filter(([, value]) => value !== undefined)
+  const entry = siteEntry.safeParse(Object.fromEntries(given))
+  if (!entry.success) throw new UserError(entry.error.issues.map(messageOf).join('\n'))
+  const profile = profileOf(foldSettings([entry.data]), entry.data.categories ?? [], [])
+  try {
+    return { ...profile, ...targetOf(url, profile.request), position: { file: '', line: 1, column: 1 } }
+  } catch (error) {
+    throw error instanceof BadValue ? new UserError(error.message) : error
+  }
+}

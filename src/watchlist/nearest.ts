@@ -1,0 +1,22 @@
+import { closest } from 'fastest-levenshtein'
+import { quote } from './problem.ts'
+
+const MOST_LISTED = 12
+
+/** Says that `typed` is none of `known`, and which of them was probably meant. */
+export function unknownName(kind: string, typed: string, known: readonly string[]): string {
+  const fault = `unknown ${kind} ${quote(typed)}`
+  if (known.length === 0) return `${fault}; none is defined`
+  const folded = known.map((name) => name.toLowerCase())
+  const start = typed.slice(0, 100).toLowerCase()
+  const nearest = folded.find((name) => start.length > 3 && name.startsWith(start)) ?? closest(start, folded)
+  const choices = known.length > 1 && known.length <= MOST_LISTED ? ` (known: ${known.join(', ')})` : ''
+  return `${fault}; did you mean ${quote(known[folded.indexOf(nearest)] ?? nearest)}?${choices}`
+}
+
+/** The known name that `typed` spells, in whatever letter case. */
+export function knownName<Name extends string>(typed: string, known: readonly Name[]): Name | undefined {
+  return (
+    known.find((name) => name === typed) ?? known.find((name) => name.toLowerCase() === typed.toLowerCase())
+  )
+}

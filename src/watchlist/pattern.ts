@@ -1,0 +1,5 @@
+/** `/regex/flags` gives a RegExp, and plain text nothing. Throws SyntaxError for a bad regex. */
+export function parsePattern(text: string): RegExp | undefined {
+  const [, source, flags] = /^\/(.+)\/([gimsuv]*)$/s.exec(text) ?? []
+  return source === undefined ? undefined : new RegExp(source, flags)
+}

@@ -1,0 +1,124 @@
+import * as z from 'zod'
+import { RULE_NAMES, type RuleName } from '../rule-names.ts'
+import { SEVERITIES, type Severity } from '../severity.ts'
+import { conditions } from './conditions.ts'
+import { requestSettings } from './request.ts'
+import { listOf, mapping, oneOf } from './shapes.ts'
+import * as value from './values.ts'
+
+function orOff<Value>(schema: z.ZodType<Value>): z.ZodType<Value> {
+  return z.preprocess((typed) => (value.readFlag(String(typed)) === false ? 'off' : typed), schema)
+}
+
+const ruleLevel = orOff(oneOf([...SEVERITIES, 'off'], 'severity')).optional()
+const rules: z.ZodType<Partial<Record<RuleName, Severity | 'off'>>> = mapping(
+  Object.fromEntries(RULE_NAMES.map((name) => [name, ruleLevel])),
+  'rule',
+)
+
+const number = mapping({
+  select: value.selector.optional().describe('Picks the number; by default, the first in what is compared.'),
+  above: value.amount.optional().describe('Alert when it rises above this.'),
+  below: value.amount.optional().describe('Alert when it falls below this.'),
+  change: value.fraction(Infinity).optional().describe('Alert when it moves by this much, such as 5%.'),
+  decimal: oneOf(['.', ','])
+    .optional()
+    .describe("The page's decimal mark, which settles numbers like 1.299."),
+})
+
+const login = value
+  .matching(/^@?[a-z\d][\w-]{0,38}$/i, 'is not a GitHub user name')
+  .transform((name) => name.replace('@', ''))
+
+const everySetting = z.object({
+  every: value.duration().meta({ description: 'How often to visit.', default: '4h' }),
+  until: value.day.describe('The last day on which to visit.'),
+  paused: value.flag.meta({ description: 'Keep the history, but do not visit.', default: false }),
+  note: value.text.describe('Shown in issues and reports.'),
+  ...requestSettings.shape,
+  select: value.selector.describe('What is compared: CSS, xpath:… or a JSONPath.'),
+  remove: listOf(value.selector).describe('Selectors of what is left out. Lists add up.'),
+  ignore: listOf(value.pattern).describe('Text or /regex/ to mask. Lists add up.'),
+  compare: orOff(oneOf(['text', 'html', 'exact', 'off'])).meta({
+    description: 'What counts as the content.',
+    default: 'text',
+  }),
+  threshold: value
+    .fraction(1)
+    .meta({ description: 'Least difference score for a content finding.', default: '0%' }),
+  additionsOnly: value.flag.meta({ description: 'Stay quiet when text is only removed.', default: false }),
+  ordered: value.flag.meta({ description: 'Count a change of order, as in a ranking.', default: false }),
+  keywords: value.keywords.describe('Words or /regex/ whose coming and going alerts. Lists add up.'),
+  keywordsIn: oneOf(['text', 'source']).meta({ description: 'Where keywords are sought.', default: 'text' }),
+  brands: value.names.describe('The brands to look for; by default, all.'),
+  conditions: conditions.describe(
+    'Replace the title, content and keyword rules. true watches the whole text.',
+  ),
+  match: oneOf(['any', 'all']).meta({ description: 'Whether one met condition is enough.', default: 'any' }),
+  number: number.describe('Watch a price or a stock level.'),
+  rules: rules.describe("Change a rule's severity, or turn it off."),
+  takedown: value.day.describe('The day on which a takedown was requested.'),
+  confirmAfter: value.duration().meta({
+    description: 'Least time between the two visits that confirm a takedown.',
+    default: '1h',
+  }),
+  remindAfter: value
+    .duration()
+    .meta({ description: 'Remind once if the site is still up by then.', default: '7d' }),
+  goneWhen: value.keywordExpression.describe('A keyword expression that means a listing is gone.'),
+  notify: value.names.describe('The channels that alerts go to. Lists add up.'),
+  assignees: listOf(login, value.atCommas).describe('Who is assigned to issues. Lists add up.'),
+  issues: value.flag.meta({ description: 'Whether alerts open issues.', default: true }),
+  defang: value.flag.meta({ description: 'Break watched URLs in issues and messages.', default: true }),
+})
+
+/** What the defaults, a category, an included file and a site may each set. */
+export const settingsShape = everySetting.partial().shape
+export const settings = mapping(settingsShape)
+export type Settings = z.output<typeof settings>
+
+const DEFAULTED = [
+  'every',
+  'paused',
+  'userAgent',
+  'render',
+  'screenshot',
+  'compare',
+  'threshold',
+  'additionsOnly',
+  'ordered',
+  'keywordsIn',
+  'match',
+  'confirmAfter',
+  'remindAfter',
+  'issues',
+  'defang',
+] as const
+
+export type FullSettings = Settings & Required<Pick<Settings, (typeof DEFAULTED)[number]>>
+
+/** What holds when nothing says otherwise. */
+export const BUILT_IN = Object.fromEntries<unknown>(
+  DEFAULTED.map((key) => [key, everySetting.shape[key].parse(everySetting.shape[key].meta()?.default)]),
+) as FullSettings
+
+const categories = value.names.optional().describe('Categories whose settings and channels apply.')
+
+export const siteEntry = mapping({
+  url: value.text.describe('A URL or a bare domain, defanged or not.'),
+  categories,
+  ...settingsShape,
+})
+
+export const includeEntry = z
+  .preprocess(
+    (entry) => (typeof entry === 'string' ? { file: entry } : entry),
+    mapping({
+      file: value.text.describe('A YAML or one-per-line file, relative to the watchlist.'),
+      categories,
+      ...settingsShape,
+    }),
+  )
+  .meta({ orString: true })
+
+export type EntrySettings = Settings & { categories?: string[] }

@@ -1,0 +1,41 @@
+import { createRequire } from 'node:module'
+import { BadValue, quote } from './problem.ts'
+
+/** Each parser takes longer to load than a watchlist does, so only a selector that needs one loads it. */
+const require = createRequire(import.meta.url)
+
+const PLAINLY_CSS = /^[.#]?[a-z][\w-]*(?:(?:[.#]|(?: |, ?| > )[.#]?)[a-z][\w-]*)*$/i
+const accepted = new Set<string>()
+
+const LANGUAGES = {
+  CSS: (selector: string): void => {
+    if (PLAINLY_CSS.test(selector)) return
+    if (/[>+~,]$/.test(selector)) throw new Error('it stops half-way')
+    const { load }: typeof import('cheerio/slim') = require('cheerio/slim')
+    load('<p></p>').root().find(selector)
+  },
+  XPath: (selector: string): void => {
+    if (selector.slice('xpath:'.length).trim() === '') throw new Error('it is empty')
+  },
+  JSONPath: (selector: string): void => {
+    const { query }: typeof import('jsonpath-rfc9535') = require('jsonpath-rfc9535')
+    query({}, selector)
+  },
+}
+
+/** Refuses a selector that its language's parser does. An XPath may come without its prefix. */
+export function checkSelector(typed: string): string {
+  const selector = typed.replace(/^xpath:\s*|^(?=\(*\.?\/)/i, 'xpath:')
+  if (accepted.has(selector)) return selector
+  const language = selector.startsWith('xpath:') ? 'XPath' : selector.startsWith('$') ? 'JSONPath' : 'CSS'
+  try {
+    LANGUAGES[language](selector)
+  } catch (error) {
+    const reason = (error as Error).message.split('\n')[0]?.trim().slice(0, 120)
+    throw new BadValue(
+      `${quote(typed)} is not valid ${language} (${reason}); try it with "revisitor preview"`,
+    )
+  }
+  accepted.add(selector)
+  return selector
+}

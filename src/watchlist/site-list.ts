@@ -1,0 +1,118 @@
+import type { Entries, Entry } from './entries.ts'
+import { foldSettings, type Profile, profileOf } from './fold-settings.ts'
+import type { Fault } from './place.ts'
+import { BadValue, quote } from './problem.ts'
+import { linkNames } from './references.ts'
+import { RULE_NAMES } from './rule-names.ts'
+import type { EntrySettings, Settings } from './schema/settings.ts'
+import type { TopLevel } from './schema/top-level.ts'
+import type { Brand, Position, Site } from './site.ts'
+import { targetOf } from './site-request.ts'
+import type { Variables } from './variables.ts'
+import type { Problem } from './watchlist.ts'
+
+const SILENT: Settings = {
+  rules: Object.fromEntries(RULE_NAMES.map((name) => [name, 'off'])),
+  conditions: [],
+}
+
+/** Gathers the entries of every file into sites, skipping and reporting those that cannot be used. */
+export class SiteList {
+  readonly problems: Problem[] = []
+  readonly #sites = new Map<string, Site>()
+  readonly #profiles = new Map<string, Profile>()
+  readonly #top: TopLevel
+  readonly #variables: Variables | undefined
+  readonly #brands: Brand[]
+  readonly #official: Set<string>
+
+  constructor(top: TopLevel, variables: Variables | undefined) {
+    this.#top = top
+    this.#variables = variables
+    this.#brands = Object.entries(top.brands).map(([name, { terms = [name], official }]) => {
+      return { name, terms, official: official.map(({ url }) => url) }
+    })
+    this.#official = new Set(this.#brands.flatMap((brand) => brand.official))
+  }
+
+  get sites(): Site[] {
+    return [...this.#sites.values()]
+  }
+
+  /** `shared` holds the settings that an `include` gives to all of its file. */
+  add({ entries, faults }: Entries, shared: EntrySettings = {}): void {
+    this.#skip(faults)
+    const plain = this.#profile([shared], false)
+    for (const entry of entries) {
+      const { settings, place } = entry
+      const unknown = settings && place ? linkNames(settings, this.#top, place) : []
+      if (unknown.length > 0) this.#skip(unknown)
+      else if (settings) this.#addEntry(entry, [shared, settings])
+      else this.#addEntry(entry, [shared], plain)
+    }
+  }
+
+  /** An official site is visited so that copies of it can be told, and alerts only if it is listed. */
+  addOfficial({ typed, url }: { typed: string; url: string }, position: Position): void {
+    if (!this.#sites.has(url)) this.#addEntry({ typed, position }, [SILENT])
+  }
+
+  #addEntry(entry: Entry, own: EntrySettings[], usual = this.#profile(own, false)): void {
+    const { typed, position } = entry
+    try {
+      const { url, request } = targetOf(typed, usual.request, this.#variables)
+      const first = this.#sites.get(url)
+      const profile = this.#official.has(url) ? this.#profile(own, true) : usual
+      if (first) this.problems.push(duplicate(entry, first))
+      else this.#sites.set(url, { ...profile, url, position, request })
+    } catch (error) {
+      if (!(error instanceof BadValue)) throw error
+      this.#skip([{ ...position, message: error.message }])
+    }
+  }
+
+  #skip(faults: Fault[]): void {
+    for (const fault of faults) this.problems.push({ ...fault, level: 'error' })
+  }
+
+  #profile(own: EntrySettings[], isOfficial: boolean): Profile {
+    // Notes differ from entry to entry, and would keep the rest from being shared.
+    const key = JSON.stringify([isOfficial, ...own.map((layer) => ({ ...layer, note: undefined }))])
+    const profile =
+      this.#profiles.get(key) ??
+      this.#fold(
+        own.map(({ note, ...layer }) => layer),
+        isOfficial,
+      )
+    this.#profiles.set(key, profile)
+    const note = own.findLast((layer) => layer.note)?.note
+    return note ? { ...profile, note } : profile
+  }
+
+  #fold(own: EntrySettings[], isOfficial: boolean): Profile {
+    const { rules, defang = true, issues, defaults = {}, categories: defined } = this.#top
+    const names = [...new Set(own.flatMap((layer) => layer.categories ?? []))]
+    const categories = names.map((name) => defined[name] ?? {})
+    const intervals = categories.flatMap(({ every }) => every ?? [])
+    const settings = foldSettings([
+      { rules, defang, issues: issues.enabled ?? true },
+      isOfficial ? { ...defaults, keywords: [], brands: [] } : defaults,
+      ...categories,
+      intervals.length > 0 ? { every: Math.min(...intervals) } : {},
+      ...own,
+    ])
+    const brands = this.#brands.filter(({ name }) => settings.brands?.includes(name) ?? true)
+    return profileOf(settings, names, brands)
+  }
+}
+
+/** A feed cannot know what the other files list, so a bare repeat from another file is only a warning. */
+function duplicate({ position, settings }: Entry, first: Site): Problem {
+  const isSameFile = first.position.file === position.file
+  const where = isSameFile ? `line ${first.position.line}` : `${first.position.file}:${first.position.line}`
+  return {
+    ...position,
+    level: isSameFile || settings ? 'error' : 'warning',
+    message: `duplicate: ${quote(first.url)} is already listed at ${where}, which is the entry used; remove one`,
+  }
+}

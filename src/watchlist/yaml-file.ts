@@ -1,0 +1,54 @@
+import {
+  constructFromEvents,
+  FAILSAFE_SCHEMA,
+  mergeTag,
+  nullCoreTag,
+  parseEvents,
+  YAMLException,
+} from 'js-yaml'
+import { positionsIn } from './lines.ts'
+import { Outline } from './outline.ts'
+import type { Position } from './site.ts'
+import type { Problem } from './watchlist.ts'
+
+/** Scalars stay as typed, for the schema to read: YAML would turn +15551234567 and 007 into numbers. */
+const AS_TYPED = FAILSAFE_SCHEMA.withTags(nullCoreTag, mergeTag)
+const MOST_MERGED_KEYS = 2_000_000
+
+const ADVICE: [fault: RegExp, advice: string][] = [
+  [/duplicate/, 'keep one, or join the two'],
+  [/tab/, 'indent with spaces'],
+  [/escape|hexadecimal/, "put a value that holds \\ in 'single quotes'"],
+  [/alias "|tag/, 'put a value that starts with * or ! in quotes'],
+  [/quoted/, 'close the quotation marks on this line or above it'],
+  [/flow/, 'close each [ and {, and put a value in quotes if it holds #, ${…} or a bracket'],
+  [
+    /^(?!aliases)/,
+    'line up the indentation, and put a value in quotes if it holds ": " or starts with a symbol',
+  ],
+]
+
+export type YamlFile = { value: unknown; outline: Outline; positionAt(offset: number): Position }
+
+export function parseYamlFile(file: string, source: string): YamlFile | Problem {
+  const text = source.replace(/^\ufeff/, '')
+  const positionAt = positionsIn(file, text)
+  try {
+    const outline = new Outline(text, parseEvents(text, {}))
+    outline.refuseAliasBomb()
+    const options = { source: text, schema: AS_TYPED, maxTotalMergeKeys: MOST_MERGED_KEYS }
+    const [value, ...others] = constructFromEvents(outline.events, options)
+    if (others.every((other) => other === null)) return { value, outline, positionAt }
+    const message = 'a second YAML document starts here; remove the "---" line above it'
+    return { ...positionAt(outline.startOfNext(0)), level: 'fatal', message }
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error
+    const advice = ADVICE.find(([fault]) => fault.test(error.reason))?.[1]
+    const message = advice ? `not valid YAML (${error.reason}); ${advice}` : error.reason
+    return { ...positionAt(Math.min(error.mark?.position ?? 0, text.length)), level: 'fatal', message }
+  }
+}
+
+export function isMapping(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value)
+}
