@@ -21,6 +21,8 @@ export type Response = {
   headers: [name: string, value: string][]
   /** With its content encoding undone. */
   body: Uint8Array
+  /** SHA-256 of the body as it came. Present only when a secret was hidden in `body`. */
+  receivedSha256?: string
   address?: string
   /** The body is the browser's document, in UTF-8, not the bytes served. */
   rendered?: boolean
@@ -82,6 +84,6 @@ export type Registration = {
 /** Sent only to `url`, the final URL that they came from. */
 export type Validators = { url: string; etag?: string; lastModified?: string }
 
-export function headerOf(response: Response, name: string): string | undefined {
+export function headerOf(response: Pick<Response, 'headers'>, name: string): string | undefined {
   return response.headers.find(([key]) => key === name)?.[1]
 }

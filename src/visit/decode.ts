@@ -1,0 +1,14 @@
+import { decodeBuffer } from 'encoding-sniffer'
+import { headerOf, type Response } from './visit.ts'
+
+/** A byte-order mark wins, then the site's `charset`, the header, a meta tag, and last UTF-8. */
+export function decodeBody(response: Response, charset?: string): string {
+  const declared = /;\s*charset=["']?([\w:.-]+)/i.exec(headerOf(response, 'content-type') ?? '')?.[1]
+  const { buffer, byteOffset, length } = response.body
+  return decodeBuffer(Buffer.from(buffer, byteOffset, length), {
+    userEncoding: response.rendered ? 'utf-8' : charset,
+    transportLayerEncodingLabel: declared,
+    defaultEncoding: 'utf-8',
+    maxBytes: 8192,
+  })
+}

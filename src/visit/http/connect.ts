@@ -1,0 +1,71 @@
+import type { Socket } from 'node:net'
+import type { Deadline } from '../deadline.ts'
+import { unlessLate } from '../deadline.ts'
+import { VisitError } from '../failure.ts'
+import { bareHost, judgeAddress } from '../guard.ts'
+import { dial, holdingSlot, portOf } from './dial.ts'
+import { isSocks, openProxy, parseProxy } from './proxy.ts'
+import type { Route } from './route.ts'
+import { certificateErrorOf, certificateOf, startTls } from './tls.ts'
+
+/** `forwarder` is set when the socket leads to a proxy that must be sent the whole URL. */
+export type Connection = { socket: Socket; address?: string; forwarder?: URL }
+
+/** A guarded connection, ready for a request to `url`. */
+export async function connectFor(url: URL, route: Route, deadline: Deadline): Promise<Connection> {
+  const connection = await reach(url, route, deadline, url.protocol === 'https:')
+  if (url.protocol !== 'https:') return connection
+  const socket = await startTls(connection.socket, bareHost(url), route.trust, deadline)
+  const certificate = certificateOf(socket)
+  if (certificate) route.onCertificate?.(url, certificate)
+  const error = certificateErrorOf(socket)
+  if (error && route.needsGoodCertificate) {
+    socket.destroy()
+    throw new VisitError('certificate', `the certificate is bad (${error}), so no credentials were sent`)
+  }
+  return { ...connection, socket }
+}
+
+/** Every connection to a site is opened here. Many proxies tunnel only to port 443, hence `tunnel`. */
+export async function reach(
+  url: URL,
+  route: Route,
+  deadline: Deadline,
+  tunnel: boolean,
+): Promise<Connection> {
+  const chosen = route.proxyFor(url)
+  const lookUp = route.names.addressesOf(bareHost(url))
+  if (!chosen) {
+    const addresses = guarded(await deadline.race(lookUp), url, route)
+    const socket = await dial(addresses, portOf(url), deadline, route.connections)
+    return { socket, address: socket.remoteAddress }
+  }
+  // Behind a proxy our own DNS may know nothing of the outside, so only an address that it gives counts.
+  const addresses = await unlessLate(lookUp, deadline.leftMs / 2, deadline)
+  const permitted = addresses && guarded(addresses, url, route)
+  // The proxy picks among the addresses, so one that is refused is too many.
+  if (permitted && permitted.length < addresses.length) throw refusal(url)
+  const proxy = parseProxy(chosen)
+  const target = tunnel || isSocks(proxy) ? url : undefined
+  const open = (): Promise<Socket> => openProxy(proxy, target, route, deadline)
+  const socket = await holdingSlot(permitted?.[0], route.connections, deadline, open)
+  return { socket, forwarder: target ? undefined : proxy }
+}
+
+function guarded(addresses: string[], url: URL, route: Route): string[] {
+  const typed = route.typed.includes(url.origin)
+  const verdicts = addresses.map((address) => judgeAddress(address, route.allow))
+  if (verdicts.every((verdict) => verdict === 'null')) {
+    throw new VisitError('null-address', `${url.hostname} points at a null address`)
+  }
+  const permitted = typed ? addresses : addresses.filter((_, index) => verdicts[index] === 'allowed')
+  if (permitted.length === 0) throw refusal(url)
+  return permitted
+}
+
+function refusal(url: URL): VisitError {
+  return new VisitError(
+    'address-refused',
+    `${url.hostname} leads to a private address that network.allow does not cover`,
+  )
+}

@@ -1,0 +1,101 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { failureOf, VisitError } from '../failure.ts'
+import { MAX_REDIRECTS } from '../limits.ts'
+import { retryAfterMs } from '../retry-after.ts'
+import type { Redirect, Visit } from '../visit.ts'
+import { Cookies } from './cookies.ts'
+import { exchange, type Outgoing, type Reply, type Trip } from './exchange.ts'
+import { failureOnward, isRedirect, type Onward, onwardFrom, TOO_MANY_REDIRECTS } from './redirect.ts'
+
+/** A longer Retry-After is left for a later run to obey. */
+const MAX_RETRY_WAIT_MS = 5000
+
+export type Outcome = Pick<Visit, 'response' | 'failure'>
+
+/** A request, and all that is needed to follow it to its end. */
+export type Errand = {
+  /** Tried in turn until one answers. */
+  urls: URL[]
+  method: string
+  body?: string
+  /** The body may not be sent on to another origin. */
+  confidential?: boolean
+  headersFor(url: URL, method: string): Record<string, string>
+  /** Given when a short Retry-After is to be waited out. */
+  now?: () => Date
+}
+
+type Hop = Omit<Outgoing, 'headers'>
+
+/** Follows redirects to the last response. Never throws. */
+export async function follow(errand: Errand, trip: Trip, cookies = new Cookies()): Promise<Outcome> {
+  const redirects: Redirect[] = []
+  const ask = (hop: Hop, headWithinMs?: number): Promise<Reply> =>
+    askPolitely(hop, errand, trip, cookies, headWithinMs)
+  let shown: Outcome = {}
+  try {
+    let { hop, reply } = await firstAnswer(errand, trip, ask)
+    for (;;) {
+      const response = { ...reply.response, redirects: [...redirects] }
+      const onward = reply.failure ? undefined : await onwardFrom(response, hop.method)
+      if (!onward) return { ...reply, response }
+      // A page that refreshes to a dead end was still shown, and may be the one that matters.
+      if (!isRedirect(response)) shown = { response }
+      if (redirects.length === MAX_REDIRECTS) return { ...shown, failure: TOO_MANY_REDIRECTS }
+      redirects.push({ url: response.finalUrl, status: response.status, by: onward.by })
+      await cookies.keepFrom(response)
+      hop = nextHop(hop, onward, errand)
+      reply = await ask(hop)
+    }
+  } catch (error) {
+    return { ...shown, failure: redirects.length > 0 ? failureOnward(failureOf(error)) : failureOf(error) }
+  }
+}
+
+async function firstAnswer(
+  { urls, method, body }: Errand,
+  { deadline }: Trip,
+  ask: (hop: Hop, headWithinMs?: number) => Promise<Reply>,
+): Promise<{ hop: Hop; reply: Reply }> {
+  let lastError: unknown
+  for (const url of urls) {
+    const hop = { url, method, body }
+    try {
+      return { hop, reply: await ask(hop, url === urls.at(-1) ? undefined : deadline.leftMs / 2) }
+    } catch (error) {
+      lastError = error
+      if (!['connection', 'timeout', 'bad-response'].includes(failureOf(error).code)) break
+    }
+  }
+  throw lastError
+}
+
+async function askPolitely(
+  hop: Hop,
+  errand: Errand,
+  trip: Trip,
+  cookies: Cookies,
+  headWithinMs?: number,
+): Promise<Reply> {
+  const request = (): Outgoing => {
+    const headers = errand.headersFor(hop.url, hop.method)
+    const cookie = [headers.cookie, cookies.sentTo(hop.url.href)].filter(Boolean).join('; ')
+    return { ...hop, headers: cookie ? { ...headers, cookie } : headers }
+  }
+  const reply = await exchange(request(), trip, headWithinMs)
+  const waitMs = errand.now && retryAfterMs(reply.response, errand.now())
+  if (waitMs === undefined || waitMs > Math.min(MAX_RETRY_WAIT_MS, trip.deadline.leftMs / 2)) return reply
+  await cookies.keepFrom(reply.response)
+  return trip.deadline
+    .race(sleep(waitMs, undefined, { ref: false }))
+    .then(() => exchange(request(), trip))
+    .catch(() => reply)
+}
+
+function nextHop(hop: Hop, { url, keepsMethod }: Onward, errand: Errand): Hop {
+  if (!keepsMethod) return { url, method: 'GET' }
+  if (hop.body && errand.confidential && url.origin !== hop.url.origin) {
+    throw new VisitError('bad-redirect', "the request's body would have gone to another origin")
+  }
+  return { ...hop, url }
+}

@@ -1,0 +1,20 @@
+import { bareHost, isListed } from '../guard.ts'
+import { portOf } from './dial.ts'
+
+export type Environment = Readonly<Record<string, string | undefined>>
+
+/** The proxy that the usual variables name for this URL. Lower case wins, as in curl. */
+export function proxyFromEnvironment(url: URL, env: Environment): string | undefined {
+  const read = (name: string): string | undefined => env[name] || env[name.toUpperCase()]
+  const proxy = read(url.protocol === 'https:' ? 'https_proxy' : 'http_proxy') || read('all_proxy')
+  if (!proxy) return undefined
+  const exemptions = (read('no_proxy') ?? '').toLowerCase().split(/[\s,]+/)
+  return exemptions.some((entry) => exempts(entry, url)) ? undefined : proxy
+}
+
+function exempts(entry: string, url: URL): boolean {
+  const host = bareHost(url)
+  if (entry === '*' || isListed(host, entry)) return true
+  const name = entry.replace(new RegExp(`:${portOf(url)}$`), '').replace(/^\*?\.|^\[|\]$/g, '')
+  return name !== '' && (host === name || host.endsWith(`.${name}`))
+}

@@ -1,0 +1,59 @@
+import { VisitError } from '../failure.ts'
+import { MAX_REDIRECTS } from '../limits.ts'
+import { type Failure, headerOf, type Redirect, type Response } from '../visit.ts'
+import { metaRefreshOf, parseRefresh } from './refresh.ts'
+
+/** A longer delay is a session's time-out or a slide show, and the page is there to be read. */
+const MAX_REFRESH_SECONDS = 15
+/** An error page that lingers before it sends people home is still an error page. */
+const MAX_REFRESH_SECONDS_ON_ERROR = 1
+
+export const TOO_MANY_REDIRECTS: Failure = {
+  code: 'bad-redirect',
+  message: `it is over the limit of ${MAX_REDIRECTS} redirects`,
+}
+
+export type Onward = { url: URL; by: Redirect['by']; keepsMethod: boolean }
+
+export function isRedirect(head: Pick<Response, 'status' | 'headers'>): boolean {
+  return [301, 302, 303, 307, 308].includes(head.status) && Boolean(headerOf(head, 'location'))
+}
+
+/** `text` as an HTTP or HTTPS URL without credentials; undefined when it is anything else. */
+export function webUrl(text: string, base?: string): URL | undefined {
+  const url = URL.parse(text, base)
+  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') return undefined
+  if (url.username || url.password) Object.assign(url, { username: '', password: '' })
+  return url
+}
+
+/** Where this response sends its visitor. Throws for a redirect that cannot be followed. */
+export async function onwardFrom(response: Response, method: string): Promise<Onward | undefined> {
+  if (!isRedirect(response)) return refreshFrom(response)
+  const { status, finalUrl } = response
+  const url = webUrl(asUtf8(headerOf(response, 'location')), finalUrl)
+  if (!url) throw new VisitError('bad-redirect', 'it redirects to something that is not an HTTP or HTTPS URL')
+  const becomesGet = status === 303 ? method !== 'HEAD' : status < 303 && method === 'POST'
+  return { url, by: 'header', keepsMethod: !becomesGet }
+}
+
+/** A dead name further along is no proof that the site, which did answer, is gone. */
+export function failureOnward(failure: Failure): Failure {
+  const isDeadName = ['nxdomain', 'no-address', 'null-address'].includes(failure.code)
+  return { code: isDeadName ? 'bad-redirect' : failure.code, message: `after a redirect, ${failure.message}` }
+}
+
+async function refreshFrom(response: Response): Promise<Onward | undefined> {
+  const header = parseRefresh(asUtf8(headerOf(response, 'refresh')))
+  const refresh = header ?? (await metaRefreshOf(response))
+  const longest = response.status < 400 ? MAX_REFRESH_SECONDS : MAX_REFRESH_SECONDS_ON_ERROR
+  if (!refresh || refresh.seconds > longest) return undefined
+  const url = webUrl(refresh.target, response.finalUrl)
+  if (!url || url.href.split('#')[0] === response.finalUrl.split('#')[0]) return undefined
+  return { url, by: header ? 'header' : 'meta', keepsMethod: false }
+}
+
+/** Headers are kept byte for byte, but browsers read the URLs in them as UTF-8. */
+function asUtf8(value = ''): string {
+  return Buffer.from(value, 'latin1').toString()
+}

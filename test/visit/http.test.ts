@@ -1,0 +1,143 @@
+import { createServer } from 'node:net'
+import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib'
+import { expect, test } from 'vitest'
+import { retryAfterMs } from '../../src/visit/retry-after.ts'
+import { testVisitor, textOf } from '../support/visiting.ts'
+import { hang, listenOnLoopback, redirectTo, startWebServer } from '../support/web-server.ts'
+
+async function rawServer(answer) {
+  const { port } = await listenOnLoopback(
+    createServer((socket) => socket.once('data', () => socket.end(answer))),
+  )
+  return `http://127.0.0.1:${port}/`
+}
+
+test('a visit records the time, status, address, body and headers in their order', async () => {
+  const url = await rawServer('HTTP/1.1 418 Teapot\r\nX-B: 1\r\nX-A: 2\r\nX-B: 3\r\n\r\nhello')
+  const visit = await testVisitor({}, { now: () => new Date(0) }).look(url)
+  expect(visit).toEqual({
+    at: '1970-01-01T00:00:00.000Z',
+    response: {
+      status: 418,
+      finalUrl: url,
+      redirects: [],
+      address: '127.0.0.1',
+      body: Buffer.from('hello'),
+      headers: [
+        ['x-b', '1'],
+        ['x-a', '2'],
+        ['x-b', '3'],
+      ],
+    },
+  })
+})
+
+test("the site's method, body, headers, user agent and credentials are sent", async () => {
+  const web = await startWebServer({ '/': 'ok' })
+  const settings = {
+    method: 'POST',
+    body: 'q=é',
+    userAgent: 'Probe',
+    headers: { Accept: 'a/b' },
+  }
+  const visit = await testVisitor().look(web.url().replace('//', '//ann:p%40ss@'), settings)
+  const headers = { accept: 'a/b', 'user-agent': 'Probe', authorization: `Basic ${btoa('ann:p@ss')}` }
+  expect(web.requests).toMatchObject([{ method: 'POST', body: 'q=é', headers }])
+  expect(visit.response.finalUrl).toBe(web.url())
+})
+
+test.each([
+  ['gzip', 'gzip', gzipSync],
+  ['deflate', 'deflate', deflateSync],
+  ['raw deflate', 'deflate', deflateRawSync],
+  ['brotli', 'br', brotliCompressSync],
+  ['two layers', 'gzip, BR', (text) => brotliCompressSync(gzipSync(text))],
+  ['gzip without its trailer', 'x-gzip', (text) => gzipSync(text).subarray(0, -8)],
+  ['a mislabelled plain form', 'UTF-8', (text) => text],
+])('a body in %s is read', async (_, encoding, compress) => {
+  const web = await startWebServer({
+    '/': { headers: { 'content-encoding': encoding }, body: compress('żółw') },
+  })
+  const visit = await testVisitor().look(web.url())
+  expect([textOf(visit), visit.failure]).toEqual(['żółw', undefined])
+})
+
+test.each([
+  ['something that is not HTTP', 'SSH-2.0-OpenSSH\r\n', 'bad-response'],
+  ['nothing', '', 'connection'],
+  ['less than it promised', 'HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\nshort', 'connection'],
+  ['false gzip', 'HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\n\r\nplain text', 'bad-response'],
+  [
+    'an upgrade that nobody asked for',
+    'HTTP/1.1 101 X\r\nConnection: upgrade\r\nUpgrade: x\r\n\r\n',
+    'connection',
+  ],
+  ['endless headers', `HTTP/1.1 200 OK\r\n${'X-Filler: 0123456789\r\n'.repeat(9000)}\r\n`, 'over-limit'],
+])('a server that sends %s gives a failure, not an exception', async (_, answer, code) => {
+  expect((await testVisitor().look(await rawServer(answer))).failure.code).toBe(code)
+})
+
+test('a refused connection has a message that names no port', async () => {
+  const web = await startWebServer()
+  await web.close()
+  const { failure } = await testVisitor().look(web.url())
+  expect(failure).toEqual({ code: 'connection', message: 'the connection was refused' })
+})
+
+test('an aborted run rejects its visits and closes their sockets', async () => {
+  const run = new AbortController()
+  const web = await startWebServer({ '/': () => hang(run.abort(new Error('budget spent'))) })
+  await expect(testVisitor().look(web.url(), {}, { signal: run.signal })).rejects.toThrow('budget spent')
+  await expect.poll(() => web.openSockets.size).toBe(0)
+})
+
+test('validators go only to the URL that they came from, and only with GET', async () => {
+  const web = await startWebServer({
+    '/': redirectTo('/page'),
+    '/page': { status: 304, headers: { 'content-encoding': 'gzip' } },
+  })
+  const { look } = testVisitor()
+  const validators = { url: web.url('/page'), etag: '"v1"', lastModified: 'Mon, 01 Jan 2024 00:00:00 GMT' }
+  const visit = await look(web.url(), {}, { validators })
+  await look(web.url('/page'), { method: 'POST', body: 'x' }, { validators })
+  expect([visit.response.status, visit.failure]).toEqual([304, undefined])
+  expect(web.requests.map(({ headers }) => headers['if-none-match'])).toEqual([undefined, '"v1"', undefined])
+  expect(web.requests[1].headers['if-modified-since']).toBe(validators.lastModified)
+})
+
+test('a short Retry-After is waited out once, and a long one is handed back', async () => {
+  const busy = (seconds) => ({ status: 429, headers: { 'retry-after': seconds } })
+  const answers = [busy('0'), 'welcome']
+  const web = await startWebServer({
+    '/short': () => answers.shift(),
+    '/long': busy('3600'),
+    '/always': busy('0'),
+  })
+  const { look } = testVisitor()
+  expect(textOf(await look(web.url('/short')))).toBe('welcome')
+  expect(retryAfterMs((await look(web.url('/long'))).response, new Date())).toBe(3_600_000)
+  expect((await look(web.url('/always'))).response.status).toBe(429)
+  expect(web.requests.map(({ path }) => path)).toEqual(['/short', '/short', '/long', '/always', '/always'])
+})
+
+test("a Retry-After date is read against the server's clock", () => {
+  const headers = [
+    ['date', 'Mon, 01 Jan 2024 00:00:00 GMT'],
+    ['retry-after', 'Mon, 01 Jan 2024 00:02:00 GMT'],
+  ]
+  expect(retryAfterMs({ status: 503, headers }, new Date())).toBe(120_000)
+  expect(retryAfterMs({ status: 200, headers }, new Date())).toBeUndefined()
+  expect(retryAfterMs({ status: 503, headers: [['retry-after', 'soon 5']] }, new Date())).toBeUndefined()
+})
+
+test('a secret that the site echoes is in no part of the visit, and other bytes are untouched', async () => {
+  const web = await startWebServer({
+    '/': redirectTo('/in?key=s3cr%2Ft'),
+    '/in': { headers: { 'x-echo': 's3cr/t' }, body: Buffer.from('caf\xe9 s3cr/t', 'latin1') },
+  })
+  const { response } = await testVisitor({}, { secrets: { KEY: 's3cr/t' } }).look(web.url('/?key=s3cr/t'))
+  expect(JSON.stringify(response)).not.toContain('s3cr')
+  expect(response.finalUrl).toBe(web.url('/in?key=${KEY}'))
+  expect(response.body).toEqual(Buffer.from('caf\xe9 ${KEY}', 'latin1'))
+  expect(response.receivedSha256).toMatch(/^[0-9a-f]{64}$/)
+})
