@@ -25,23 +25,29 @@ export type Page = StoredPage & {
   masked: Masked[]
 }
 
-/** One of: a, base, button, embed, form, frame, iframe, img, input, link, meta, object, script, select. */
+/** One of: a, base, button, embed, form, frame, iframe, img, input, label, link, meta, object, script, select, textarea. */
 export type Element = {
   name: string
   /** As served, not normalised. */
   attributes: Record<string, string>
-  /** The code of an inline script, or the label of a link or button. */
+  /** The code of an inline script, or the text of a link, button or label. */
   text: string
 }
 
 /** One form of noise that was found on a page. */
 export type Masked = { reason: string; count: number; example: string }
 
-/** A region left out of comparisons. `region` is a CSS selector into the normalised page. */
+/** A region left out of comparisons. `region` is a CSS selector into the normalised page, or a JSONPath. */
 export type Mask = { region: string; since: string }
 
 /** The part of a page that is compared, after `select`, `remove`, `ignore` and masks. */
-export type View = { markup: string; text: string; selectorMissing: boolean }
+export type View = {
+  markup: string
+  text: string
+  selectorMissing: boolean
+  /** The page that it is a part of. Without it, the view is taken for HTML and has no regions. */
+  whole?: Pick<StoredPage, 'kind' | 'markup'>
+}
 
 export type DiffLine = { sign: ' ' | '-' | '+'; text: string }
 

@@ -1,0 +1,103 @@
+/** Whether each word of either side has a partner on the other. */
+export type Matching = { before: Uint8Array; after: Uint8Array; matched: number }
+
+type Range = { a: number; aEnd: number; b: number; bEnd: number }
+type Run = { a: number; b: number; length: number }
+
+/** Steps for one comparison. Counting them, not seconds, gives the same score on any machine. */
+const MAX_WORK = 30_000_000
+const WORK_PER_SEARCH = 1_000_000
+const LARGE_RANGE = 4000
+
+/**
+ * Matches words in order as Python's difflib does: the longest common run, then the same on each
+ * side of it. A shortest-edit diff scores moved and rewritten text differently, and is quadratic.
+ */
+export function matchWords(before: string[], after: string[]): Matching {
+  const matching = { before: new Uint8Array(before.length), after: new Uint8Array(after.length), matched: 0 }
+  const finder = new RunFinder(before, after)
+  const ranges: Range[] = [{ a: 0, aEnd: before.length, b: 0, bEnd: after.length }]
+  // The list grows while it is walked, breadth first, so the work is spread over the whole page.
+  for (const range of ranges) {
+    if (range.a === range.aEnd || range.b === range.bEnd) continue
+    const { a, b, length } = finder.longestIn(range)
+    if (length === 0) continue
+    matching.before.fill(1, a, a + length)
+    matching.after.fill(1, b, b + length)
+    matching.matched += length
+    ranges.push({ ...range, aEnd: a, bEnd: b }, { ...range, a: a + length, b: b + length })
+  }
+  return matching
+}
+
+class RunFinder {
+  private readonly before: Int32Array
+  private readonly after: Int32Array
+  /** For each word's number, where it stands in `after`. */
+  private readonly places: number[][] = []
+  private work = 0
+
+  constructor(before: string[], after: string[]) {
+    const numbers = new Map<string, number>()
+    this.after = Int32Array.from(after, (word, place) => {
+      if (!numbers.has(word)) numbers.set(word, this.places.push([]) - 1)
+      const number = numbers.get(word) as number
+      this.places[number]?.push(place)
+      return number
+    })
+    this.before = Int32Array.from(before, (word) => numbers.get(word) ?? -1)
+  }
+
+  longestIn(range: Range): Run {
+    const size = range.aEnd - range.a
+    // In a large range only rarer words start a run; common ones still extend it.
+    const mostPlaces = Math.max(4, WORK_PER_SEARCH / size)
+    let best = this.runThrough(range.a, range.b, range)
+    let bestWorth = worthOf(best, range)
+    let covered = best
+    for (let a = range.a; a < range.aEnd && this.work++ < MAX_WORK; a++) {
+      const places = this.places[this.before[a] as number] ?? []
+      const first = firstFrom(places, range.b)
+      const end = firstFrom(places, range.bEnd)
+      if (end - first > mostPlaces) continue
+      for (let index = first; index < end && this.work < MAX_WORK; index++) {
+        const b = places[index] as number
+        if (a - b === covered.a - covered.b && a < covered.a + covered.length) continue
+        const run = this.runThrough(a, b, range)
+        if (run.a + run.length > covered.a + covered.length) covered = run
+        const worth = worthOf(run, range)
+        if (worth > bestWorth) [best, bestWorth] = [run, worth]
+      }
+    }
+    return best
+  }
+
+  private runThrough(a: number, b: number, range: Range): Run {
+    const { before, after } = this
+    let ahead = 0
+    while (a + ahead < range.aEnd && b + ahead < range.bEnd && before[a + ahead] === after[b + ahead]) ahead++
+    let back = 0
+    while (a - back > range.a && b - back > range.b && before[a - back - 1] === after[b - back - 1]) back++
+    this.work += 1 + ahead + back
+    return { a: a - back, b: b - back, length: back + ahead }
+  }
+}
+
+/** In a large range, a run near the middle wins a near tie: it halves the work that is left. */
+function worthOf(run: Run, { a, aEnd }: Range): number {
+  const size = aEnd - a
+  if (size < LARGE_RANGE) return run.length
+  return run.length * (1 - Math.abs(run.a + run.length / 2 - (a + aEnd) / 2) / size / 4)
+}
+
+/** The index of the first place at or after `start`. */
+function firstFrom(places: number[], start: number): number {
+  let low = 0
+  let high = places.length
+  while (low < high) {
+    const middle = (low + high) >>> 1
+    if ((places[middle] as number) < start) low = middle + 1
+    else high = middle
+  }
+  return low
+}

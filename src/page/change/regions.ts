@@ -1,0 +1,98 @@
+import { textOf } from '../html/layout.ts'
+import { isShown, tagSet } from '../html/tags.ts'
+import { type Branch, classesOf, descendants, isBranch, ownText } from '../html/tree.ts'
+import { MAX_REGION_TEXT } from '../maskable.ts'
+import { collapseSpace } from '../spacing.ts'
+import { targetOf } from './links.ts'
+
+/** An element that shows something else than it did, and its text each time. */
+export type Region = { selector: string; before: string; after: string }
+
+/** Corresponding elements of two trees, each after its ancestors. */
+type Trail = { before: Branch; after: Branch }[]
+
+export const MAX_REGIONS = 8
+const WHOLE_PAGE = tagSet('html body main')
+const PLAIN_NAME = /^[A-Za-z][\w-]*$/
+
+/** The small elements that hold every difference in what two pages show, or none if there are none such. */
+export function changedRegions(before: Branch, after: Branch): Region[] {
+  const trails = differences([{ before, after }])
+  if (trails.length > MAX_REGIONS) return []
+  const names = [uniqueNames(before), uniqueNames(after)]
+  const regions: Region[] = []
+  for (const trail of trails) {
+    const last = trail.at(-1) as Trail[number]
+    const selector = isSmall(last) && selectorOf(trail, (name) => names.every((unique) => unique.has(name)))
+    if (!selector) return []
+    regions.push({ selector, before: textOf(last.before), after: textOf(last.after) })
+  }
+  return regions
+}
+
+function differences(trail: Trail): Trail[] {
+  const pair = trail.at(-1) as Trail[number]
+  const olds = shownChildren(pair.before)
+  const news = shownChildren(pair.after)
+  const isAligned = olds.length === news.length && olds.every(({ name }, index) => name === news[index]?.name)
+  if (!isAligned) return textOf(pair.before) === textOf(pair.after) ? [] : [trail]
+  if (ownContent(pair.before) !== ownContent(pair.after)) return [trail]
+  const each = olds.map((before, index) => differences([...trail, { before, after: news[index] as Branch }]))
+  const found = each.flat()
+  // A list whose items all change is one region, not one for each item.
+  return each.length > 2 && each.every((trails) => trails.length > 0) && isSmall(pair) ? [trail] : found
+}
+
+function shownChildren(branch: Branch): Branch[] {
+  return branch.children.filter(isBranch).filter((child) => isShown(child) && child.name !== 'head')
+}
+
+function ownContent(branch: Branch): string {
+  const target = targetOf(branch)
+  return `${collapseSpace(ownText(branch)).trim()} ${target?.matters ? target.address : ''}`
+}
+
+function isSmall({ before, after }: Trail[number]): boolean {
+  if (before.name === '' || WHOLE_PAGE.has(before.name)) return false
+  return textOf(before).length <= MAX_REGION_TEXT && textOf(after).length <= MAX_REGION_TEXT
+}
+
+/** A path from the nearest element with a name of its own, which outlasts changes elsewhere. */
+function selectorOf(trail: Trail, isUnique: (name: string) => boolean): string | undefined {
+  const steps: string[] = []
+  for (let depth = trail.length - 1; depth > 0; depth--) {
+    const { before, after } = trail[depth] as Trail[number]
+    if (before.name === 'body' || before.name === 'html') break
+    const name = namesOf(after).find(
+      (candidate) => isUnique(candidate) && namesOf(before).includes(candidate),
+    )
+    if (name) return [name, ...steps].join(' > ')
+    if (!PLAIN_NAME.test(after.name)) return undefined
+    const siblings = shownChildren(trail[depth - 1]?.after as Branch).filter(
+      (child) => child.name === after.name,
+    )
+    steps.unshift(
+      siblings.length > 1 ? `${after.name}:nth-of-type(${siblings.indexOf(after) + 1})` : after.name,
+    )
+  }
+  return ['body', ...steps].join(' > ')
+}
+
+function namesOf(branch: Branch): string[] {
+  const { id = '' } = branch.attributes
+  const classes = PLAIN_NAME.test(branch.name)
+    ? classesOf(branch).filter((name) => PLAIN_NAME.test(name))
+    : []
+  return [...(PLAIN_NAME.test(id) ? [`#${id}`] : []), ...classes.map((name) => `${branch.name}.${name}`)]
+}
+
+function uniqueNames(root: Branch): Set<string> {
+  const once = new Set<string>()
+  const seen = new Set<string>()
+  for (const name of descendants(root, () => true).flatMap(namesOf)) {
+    if (seen.has(name)) once.delete(name)
+    else once.add(name)
+    seen.add(name)
+  }
+  return once
+}

@@ -1,0 +1,109 @@
+import type { Reading } from '../watchlist/site.ts'
+import { movedLinks } from './change/links.ts'
+import { matchWords } from './change/match-words.ts'
+import { changedRegions } from './change/regions.ts'
+import { kindOfTextChange, type Trees, withoutDroppedItems } from './change/text-change.ts'
+import { diffTexts } from './diff.ts'
+import { parseHtml } from './html/parse.ts'
+import { withClocksOf } from './noise/clock.ts'
+import type { ChangeKind, Comparison, View } from './page.ts'
+import { wordsOf } from './spacing.ts'
+
+const MAX_WORDS = 200
+const MAX_WORD_LENGTH = 100
+
+/** How two views differ. The work is bounded, however large and unlike they are. */
+export function compareViews(stored: View, seen: View, reading: Reading): Comparison {
+  const afterText = withClocksOf(stored.text, seen.text)
+  const afterMarkup = withClocksOf(stored.markup, seen.markup)
+  const before = {
+    ...stored,
+    text: withClocksOf(afterText, stored.text),
+    markup: withClocksOf(afterMarkup, stored.markup),
+  }
+  const after = { ...seen, text: afterText, markup: afterMarkup }
+  if (before.markup === after.markup && before.text === after.text) {
+    // What was taken for a clock has stood still. It is worth storing, to tell when it does change.
+    return unchanged(afterText === seen.text ? 'none' : 'markup')
+  }
+  if (after.whole?.kind === 'feed') before.text = withoutDroppedItems(before.text, after.text)
+
+  const trees =
+    isHtml(before) && isHtml(after)
+      ? { before: parseHtml(before.markup), after: parseHtml(after.markup) }
+      : undefined
+  const links = trees ? movedLinks(trees.before, trees.after) : []
+  const textKind = kindOfTextChange(before, after, trees, reading)
+  const kind = textKind !== 'text' && links.length > 0 ? 'link' : textKind
+  const inMarkup = changedWords(before.markup, after.markup)
+  const { removed, added } = textKind === 'markup' ? inMarkup : changedWords(before.text, after.text)
+  const isShown = kind === 'text' || kind === 'link'
+  return {
+    kind,
+    difference: inMarkup.difference,
+    removed,
+    added,
+    textDiff: diffTexts(before.text, after.text),
+    markupDiff: diffTexts(before.markup, after.markup),
+    links,
+    regions:
+      trees && isShown
+        ? regionsOf(before, after, trees, kind === 'text' ? [...removed, ...added] : undefined)
+        : [],
+  }
+}
+
+function unchanged(kind: ChangeKind): Comparison {
+  const diff = { hunks: [], cut: false }
+  return {
+    kind,
+    difference: 0,
+    removed: [],
+    added: [],
+    textDiff: diff,
+    markupDiff: diff,
+    links: [],
+    regions: [],
+  }
+}
+
+function isHtml({ whole }: View): boolean {
+  return (whole?.kind ?? 'html') === 'html'
+}
+
+function changedWords(
+  beforeText: string,
+  afterText: string,
+): Pick<Comparison, 'difference' | 'removed' | 'added'> {
+  const before = wordsOf(beforeText)
+  const after = wordsOf(afterText)
+  const matching = matchWords(before, after)
+  const unmatched = (words: string[], matched: Uint8Array): string[] =>
+    words
+      .filter((_, index) => !matched[index])
+      .slice(0, MAX_WORDS)
+      .map((word) =>
+        word.length > MAX_WORD_LENGTH
+          ? `${[...word.slice(0, MAX_WORD_LENGTH + 1)].slice(0, -1).join('')}…`
+          : word,
+      )
+  const total = before.length + after.length
+  return {
+    difference: total === 0 ? 0 : 1 - (2 * matching.matched) / total,
+    removed: unmatched(before, matching.before),
+    added: unmatched(after, matching.after),
+  }
+}
+
+/** Selectors must hold in the whole page, where some regions may lie outside what is compared. */
+function regionsOf(before: View, after: View, trees: Trees, words: string[] | undefined): string[] {
+  if (!before.whole || !after.whole) return []
+  if (after.whole.markup === after.markup)
+    return changedRegions(trees.before, trees.after).map(({ selector }) => selector)
+  return changedRegions(parseHtml(before.whole.markup), parseHtml(after.whole.markup))
+    .filter((region) => {
+      const shown = new Set(wordsOf(`${region.before} ${region.after}`))
+      return words ? words.some((word) => shown.has(word)) : region.before === region.after
+    })
+    .map(({ selector }) => selector)
+}

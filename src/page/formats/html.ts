@@ -1,0 +1,44 @@
+import { factsOf } from '../html/facts.ts'
+import { layOut } from '../html/layout.ts'
+import type { Line } from '../html/line.ts'
+import { parseHtml } from '../html/parse.ts'
+import { type Branch, ownText, walk } from '../html/tree.ts'
+import { emptyAdvert, findAdverts } from '../noise/advert.ts'
+import { normaliseAttributes } from '../noise/attributes.ts'
+import { normaliseScript, normaliseStyle } from '../noise/code.ts'
+import { maskClassedCounter } from '../noise/counter.ts'
+import { revealEmails } from '../noise/email.ts'
+import type { Noise } from '../noise/noise.ts'
+import { maskLine, maskPhrases } from '../noise/phrases.ts'
+import type { Content } from './content.ts'
+
+export function readHtml(html: string, noise: Noise): Content {
+  const root = parseHtml(html)
+  if (/data-cfemail|email-decode/i.test(html)) revealEmails(root, noise)
+  const { title, elements, mentions } = factsOf(root)
+  walk(root, (branch) => {
+    clean(branch, noise)
+    return true
+  })
+
+  const adverts = findAdverts(root, noise)
+  const textWithAdverts = adverts.length > 0 ? layOut(root.children).text : undefined
+  for (const advert of adverts) emptyAdvert(advert, noise)
+  const { markup, text, fullText } = layOut(root.children, (line: Line) => maskLine(line, noise))
+  return {
+    markup,
+    text,
+    fullText: textWithAdverts ?? fullText,
+    title: maskPhrases(title, noise),
+    elements,
+    mentions,
+  }
+}
+
+function clean(branch: Branch, noise: Noise): void {
+  branch.attributes = normaliseAttributes(branch.name, branch.attributes, noise)
+  if (branch.name === 'script') branch.children = [normaliseScript(ownText(branch), noise)]
+  else if (branch.name === 'style')
+    branch.children = [normaliseStyle(ownText(branch), branch.attributes, noise)]
+  else if (!noise.watches(branch)) maskClassedCounter(branch, noise)
+}

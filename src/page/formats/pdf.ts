@@ -1,0 +1,24 @@
+import { LimitError } from '../limit-error.ts'
+
+const MAX_PAGES = 1000
+const MAX_TEXT = 10_000_000
+
+/** The text of a PDF, a line for each of its lines. Throws LimitError when it cannot be read. */
+export async function textOfPdf(body: Uint8Array): Promise<string> {
+  const { extractText, getDocumentProxy } = await import('unpdf')
+  try {
+    // pdf.js takes over the buffer that it is given, so it gets a copy.
+    const document = await getDocumentProxy(new Uint8Array(body), { verbosity: 0 })
+    try {
+      if (document.numPages > MAX_PAGES) throw new LimitError('the PDF has more than 1,000 pages')
+      const text = (await extractText(document)).text.join('\n')
+      if (text.length > MAX_TEXT) throw new LimitError('the PDF has more than 10 MB of text')
+      return text
+    } finally {
+      await document.loadingTask.destroy()
+    }
+  } catch (error) {
+    if (error instanceof LimitError) throw error
+    throw new LimitError('the PDF is malformed or needs a password', { cause: error })
+  }
+}

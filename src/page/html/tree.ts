@@ -1,0 +1,33 @@
+/** A light document tree. Its depth is limited when it is built, so it is safe to recurse into. */
+export type Branch = { name: string; attributes: Attributes; children: Node[] }
+export type Node = Branch | string
+export type Attributes = Record<string, string>
+
+export function isBranch(node: Node): node is Branch {
+  return typeof node !== 'string'
+}
+
+/** Visits the elements below `root` in document order, but not those inside one that returns false. */
+export function walk(root: Branch, visit: (branch: Branch) => boolean): void {
+  for (const child of root.children) {
+    if (isBranch(child) && visit(child)) walk(child, visit)
+  }
+}
+
+export function descendants(root: Branch, wanted: (branch: Branch) => boolean): Branch[] {
+  const found: Branch[] = []
+  walk(root, (branch) => {
+    if (wanted(branch)) found.push(branch)
+    return true
+  })
+  return found
+}
+
+/** The text directly inside an element, such as the code of a script. */
+export function ownText(branch: Branch): string {
+  return branch.children.filter((child) => !isBranch(child)).join('')
+}
+
+export function classesOf(branch: Branch): string[] {
+  return branch.attributes.class?.split(' ') ?? []
+}

@@ -1,0 +1,15 @@
+import { layOut } from './html/layout.ts'
+import { parseHtml } from './html/parse.ts'
+import { holdsPaymentAddressOrPhone } from './payment-details.ts'
+
+/** The most visible text, in characters, that one mask or suggested region may cover. */
+export const MAX_REGION_TEXT = 500
+
+const NEVER_MASKED = /<(?:form|input|select|textarea|body)[\s>]|href="(?:tel|sms|bitcoin|ethereum|monero):/i
+
+/** Whether a region is small, and holds no form, payment address or phone number. */
+export function mayMask(markup: string): boolean {
+  if (NEVER_MASKED.test(markup)) return false
+  const { text } = layOut(parseHtml(markup).children)
+  return text.length <= MAX_REGION_TEXT && !holdsPaymentAddressOrPhone(text)
+}

@@ -1,0 +1,56 @@
+import { layOut } from '../html/layout.ts'
+import { tagSet } from '../html/tags.ts'
+import { type Branch, descendants, walk } from '../html/tree.ts'
+import { holdsPaymentAddressOrPhone } from '../payment-details.ts'
+import type { Noise } from './noise.ts'
+import { maskLine } from './phrases.ts'
+
+const MARKED =
+  /(?:^| )(?:adsbygoogle|advertisements?|adverts?|sponsored(?:[-_](?:content|links?|post))?|(?:[a-z]+[-_])?ad[-_]?(?:slot|unit|banner|container|wrapper|box|space)(?:[-_]+\w+)?|(?:banner|sidebar|google|dfp|native|top|header|footer)[-_]?ads?|div-gpt-ad\S*|ads?|werbung|publicidad)(?= |$)/i
+const LABELLED =
+  /^(?:ad|ads|advert|advertisement|sponsored|anzeige|werbung|publicit[ée]|publicidade?|pubblicità|advertentie|reklama)$/i
+/** A site of classified listings calls its content by these names. */
+const AMBIGUOUS = /(?:^| )(?:ads?|adverts?)(?= |$)/i
+const NEVER_INSIDE = tagSet('form input select textarea h1 main')
+const NEVER_ADVERTS = tagSet('html head body script style main h1 form')
+const MAX_TEXT = 500
+const MAX_AMBIGUOUS = 4
+
+/** The small blocks that the page itself marks as adverts. */
+export function findAdverts(root: Branch, noise: Noise): Branch[] {
+  const marked: Branch[] = []
+  walk(root, (branch) => {
+    if (!isMarked(branch)) return true
+    marked.push(branch)
+    return false
+  })
+  const ambiguous = new Set(marked.filter(({ attributes }) => AMBIGUOUS.test(attributes.class ?? '')))
+  const isListing = (branch: Branch): boolean => ambiguous.size > MAX_AMBIGUOUS && ambiguous.has(branch)
+  return marked.filter((branch) => branch.children.length > 0 && !isListing(branch) && maySkip(branch, noise))
+}
+
+/** Only its scripts stay, since they run with the whole page's rights. */
+export function emptyAdvert(advert: Branch, noise: Noise): void {
+  const { text } = layOut(advert.children)
+  if (text !== '') noise.note('advert', text)
+  advert.children = descendants(advert, ({ name }) => name === 'script')
+}
+
+function isMarked({ name, attributes }: Branch): boolean {
+  const { id, class: classes, 'aria-label': label } = attributes
+  const hasMark =
+    (classes !== undefined && MARKED.test(classes)) ||
+    (id !== undefined && MARKED.test(id)) ||
+    (label !== undefined && LABELLED.test(label)) ||
+    'data-ad-slot' in attributes ||
+    'data-ad-unit' in attributes ||
+    'data-ad' in attributes
+  return hasMark && !NEVER_ADVERTS.has(name)
+}
+
+function maySkip(advert: Branch, noise: Noise): boolean {
+  const all = [advert, ...descendants(advert, () => true)]
+  if (all.some((branch) => NEVER_INSIDE.has(branch.name) || noise.watches(branch))) return false
+  const { text } = layOut(advert.children, (line) => maskLine(line, noise))
+  return text.length <= MAX_TEXT && !holdsPaymentAddressOrPhone(text)
+}

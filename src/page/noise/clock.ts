@@ -1,0 +1,128 @@
+import { headerOf, type Response } from '../../visit/visit.ts'
+import { anyOf, type Phrase } from './phrase.ts'
+
+const PLACEHOLDER = '[clock]'
+const MINUTE = 60_000
+const DAY = 1440 * MINUTE
+
+/** How the months begin in the common European languages. */
+const MONTHS = [
+  'jan|jän|ene|gen|sty|янв',
+  'feb|f[eé]v|lut|фев',
+  'mar|mär|maa|mrt|мар',
+  'apr|avr|abr|kwi|апр',
+  'ma[yij]|mag|mei|ма[йя]',
+  'jun|juin|giu|cze|июн',
+  'jul|juil|lug|lip|июл',
+  'aug|ao[uû]|ago|sie|авг',
+  'sep|set|wrz|сен',
+  'o[ck]t|ott|out|paź|окт',
+  'nov|lis|ноя',
+  'de[czs]|déc|dic|gru|дек',
+]
+const MONTH_STARTS = MONTHS.map((starts) => new RegExp(`(?:^|[ -])(?:${starts})`, 'i'))
+const MONTH = String.raw`(?:${MONTHS.join('|')})\p{L}{0,9}\.?`
+const WEEKDAY = String.raw`(?:(?:mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)\.?|\p{L}{3,7}(?:day|tag|dag)|mittwoch|(?:lun|mar|mercre|jeu|vendre|same)di|dimanche|\p{L}{3,7}dì|lunes|martes|miércoles|jueves|viernes|s[áa]ba[dt]o|domingo|domenica)`
+const DAY_NUMBER = String.raw`\d\d?(?:st|nd|rd|th|er|\.)?`
+const DATE = String.raw`(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}|${DAY_NUMBER}[ -](?:de |of )?${MONTH}(?:,?[ -](?:de )?\d{4})?|${MONTH} ${DAY_NUMBER}(?:,? \d{4})?)`
+const FULL_DATE = `(?:${WEEKDAY},? )?${DATE}`
+const JOIN = '(?:T|,? (?:(?:at|on|um|à|a las|alle|om|às|[-–|@·]) )?)'
+const TIME = String.raw`(?<hour>[012]?\d):(?<minute>[0-5]\d)(?::(?<second>[0-5]\d)(?:[.,]\d{1,9})?)?(?: ?(?<half>[ap])\.?m\b)?(?<zone> ?(?:Z|UTC|GMT)(?:[+-]\d\d?:?(?:\d\d)?)?|(?<=:\d\d:\d\d[.\d]{0,10}) ?[+-]\d\d:?\d\d| (?:[ECMP][SD]?T|[CEW]ES?T|MES?Z|BST|Uhr))?`
+const CLOCK_FORM = String.raw`(?:(?<dateBefore>${FULL_DATE})${JOIN})?${TIME}(?:${JOIN}(?<dateAfter>${FULL_DATE})|(?<=:\d\d:\d\d[ A-Z]{0,6}) 2\d{3})?`
+const TODAY_FORM = `(?<=^)${WEEKDAY},? ${DATE}(?<=\\d{4})$|(?<=(?:today is|today's date is|today:|heute ist|nous sommes le|hoy es|oggi è) )${FULL_DATE}`
+
+const CLOCK_LABEL =
+  /\b(?:time|now|clock|generated|rendered|served|loaded|it is|it's|zeit|uhrzeit|heure|hora|ora|tijd)\b[^\d]{0,20}$/i
+const DEADLINE_LABEL =
+  /\b(?:deadline|until|till|due|ends?|expires?|clos(?:es|ing)|opens?|starts?|bis|frist|jusqu|hasta|entro)\b[^\d]{0,20}$/i
+const UPDATE_LABEL =
+  /\b(?:updated?|modified|published|posted|edited|revised|aktualisiert|stand|jour|actualizado|aggiornato)\b[^\d]{0,20}$/i
+
+/** The time by the server's own clock, if it gave one. */
+export function timeOf(response: Response, now: Date): number {
+  return Date.parse(headerOf(response, 'date') ?? '') || now.getTime()
+}
+
+export const CLOCK: Phrase = {
+  reason: 'clock',
+  placeholder: PLACEHOLDER,
+  cue: /\d:\d\d/,
+  pattern: anyOf(CLOCK_FORM),
+  applies: (match, { time }) => time !== undefined && isClock(match, time),
+}
+
+export const TODAY: Phrase = {
+  reason: 'clock',
+  placeholder: PLACEHOLDER,
+  cue: /^[^\d]{3,30}\d.{0,25}\d{4}$|today|heute ist|nous sommes|hoy es|oggi è/i,
+  pattern: anyOf(TODAY_FORM),
+  applies: ([date], { time }) =>
+    time !== undefined && [-DAY / 2, 0, DAY / 2].some((shift) => namesDay(date, new Date(time + shift))),
+}
+
+function isClock(match: RegExpExecArray, time: number): boolean {
+  const { hour, minute, second, half, zone, dateBefore, dateAfter } = match.groups ?? {}
+  const date = dateBefore ?? dateAfter
+  const label = match.input.slice(Math.max(0, match.index - 40), match.index)
+  const isLabelled = CLOCK_LABEL.test(label)
+  if (DEADLINE_LABEL.test(label) || !(second || date || isLabelled)) return false
+  const isUpdate = UPDATE_LABEL.test(label)
+  if (isUpdate && !second) return false
+
+  const hours = half ? (Number(hour) % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : Number(hour)
+  const shown = (hours * 60 + Number(minute)) * MINUTE + Number(second ?? 30) * 1000
+  const offset = offsetOf(zone)
+  return (offset === undefined ? ZONES : [offset]).some((candidate) => {
+    // A cached page lags. Little lag is allowed where the zone is a guess, or any time would fit.
+    const mostLag = isUpdate ? MINUTE : candidate === (offset ?? 0) || isLabelled ? 5 * MINUTE : MINUTE
+    const lag = ((time + candidate - shown + 1.5 * DAY) % DAY) - DAY / 2
+    return lag >= -MINUTE && lag <= mostLag && (!date || namesDay(date, new Date(time + candidate - lag)))
+  })
+}
+
+const ZONES = [...Array.from({ length: 25 }, (_, index) => index - 11), 5.5, 9.5].map(
+  (hours) => hours * 60 * MINUTE,
+)
+
+function offsetOf(zone: string | undefined): number | undefined {
+  const [, sign, hours, minutes] = /([+-])(\d\d?):?(\d\d)?$/.exec(zone ?? '') ?? []
+  if (sign) return Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes ?? 0)) * MINUTE
+  return /^ ?(?:Z|UTC|GMT)$/i.test(zone ?? '') ? 0 : undefined
+}
+
+/** Day and month may come in either order. */
+function namesDay(date: string, day: Date): boolean {
+  const numbers = (date.match(/\d+/g) ?? []).map(Number)
+  const year = day.getUTCFullYear()
+  const month = day.getUTCMonth()
+  if (numbers.some((number) => number > 31 && number !== year && number !== year % 100)) return false
+  if (/^[\d./-]+$/.test(date.split(' ').at(-1) ?? '') && numbers.length === 3) {
+    return (
+      String(numbers.map((number) => number % 100).sort()) ===
+      String([year % 100, month + 1, day.getUTCDate()].sort())
+    )
+  }
+  return numbers.includes(day.getUTCDate()) && Boolean(MONTH_STARTS[month]?.test(date))
+}
+
+const ANY_TIME = new RegExp(String.raw`\[clock\]|${CLOCK.pattern.source}|${TODAY.pattern.source}`, 'giu')
+
+/**
+ * A fixed time looks like a clock for the few minutes around it. So a masked clock stands for any
+ * time: this gives `text` with the lines of `other` wherever they differ in nothing else.
+ */
+export function withClocksOf(other: string, text: string): string {
+  if (!other.includes(PLACEHOLDER)) return text
+  const shapeOf = (line: string): string => line.replace(ANY_TIME, PLACEHOLDER)
+  const clocked = other.split('\n').filter((line) => line.includes(PLACEHOLDER))
+  const byShape = new Map(clocked.map((line) => [shapeOf(line), line]))
+  const known = new Set(other.split('\n'))
+  const match = (line: string): string => {
+    const twin = known.has(line) ? undefined : byShape.get(shapeOf(line))
+    const times = line.match(ANY_TIME)
+    return twin?.match(ANY_TIME)?.every((time, index) => time === PLACEHOLDER || time === times?.[index])
+      ? twin
+      : line
+  }
+  return text.split('\n').map(match).join('\n')
+}

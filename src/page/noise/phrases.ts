@@ -1,0 +1,59 @@
+import { type Line, type Replacement, replaceInLine } from '../html/line.ts'
+import { isPaymentAddress } from '../payment-details.ts'
+import { CLOCK, TODAY } from './clock.ts'
+import { COUNTER } from './counter.ts'
+import type { Noise } from './noise.ts'
+import { anyOf, type Phrase } from './phrase.ts'
+import { RELATIVE_TIME } from './relative-time.ts'
+import { TOKEN } from './token.ts'
+
+/** In visible text a random string may be a checksum or a code, so only its label makes it noise. */
+const REQUEST_ID: Phrase = {
+  reason: 'token',
+  placeholder: TOKEN,
+  cue: /(?:trace|request|ray|correlation|session|csrf)[ _-]?(?:id|token)|nonce|reference #/i,
+  pattern: anyOf(
+    String.raw`(?<=\b(?:(?:trace|request|ray|correlation|session|csrf)[ _-]?(?:id|token)|nonce)(?: is)? ?[:=#]? ?)(?=[a-z_-]{0,40}\d)\w[\w.:+/=-]{4,200}[\w=]`,
+    String.raw`(?<=reference #)\d{1,2}(?:\.[0-9a-f]{6,12}){3}`,
+  ),
+  applies: ([id]) => !isPaymentAddress(id),
+}
+
+const RENDER_TIME: Phrase = {
+  reason: 'render time',
+  placeholder: '[render time]',
+  cue: /\d ?(?:ms|s|sec\w*|sek\w*|milli\w*)\b/i,
+  pattern: anyOf(
+    String.raw`(?<=(?:(?:generated|rendered|served|executed|loaded|processed|created|queries|generiert|erstellt|générée?) (?:in|en)|(?:generation|render|execution|load|processing) time:?) )(?:\d{1,4}[.,]\d{1,20} ?(?:ms|s|secs?|seconds?|sekunden|secondes?)|\d{1,6} ?(?:ms|milliseconds))`,
+    String.raw`(?<=results? \()\d{1,3}[.,]\d{1,6} seconds`,
+  ),
+}
+
+const PHRASES = [REQUEST_ID, CLOCK, TODAY, RELATIVE_TIME, RENDER_TIME, COUNTER]
+
+/** Masks the noise in a line of visible text, even where tags run through it. */
+export function maskLine(served: Line, noise: Noise): Line {
+  let line = served
+  for (const phrase of PHRASES) {
+    if (!phrase.cue.test(line.text) || (phrase === COUNTER && isWatched(line, noise))) continue
+    const replacements: Replacement[] = []
+    for (const match of line.text.matchAll(phrase.pattern)) {
+      if (phrase.applies && !phrase.applies(match, noise)) continue
+      noise.note(phrase.reason, match[0])
+      replacements.push({ start: match.index, end: match.index + match[0].length, text: phrase.placeholder })
+    }
+    if (replacements.length > 0) line = replaceInLine(line, replacements)
+  }
+  return line
+}
+
+export function maskPhrases(text: string, noise: Noise): string {
+  return maskLine({ text, tags: [] }, noise).text
+}
+
+/** Whoever selects an element that holds a counter and nothing else wants to hear of it. */
+function isWatched({ text, tags }: Line, { watched }: Noise): boolean {
+  if (watched.size === 0 || text.replace(COUNTER.pattern, '') !== '') return false
+  const names = tags.flatMap(({ markup }) => markup.match(/(?<= (?:id|class)=")[^"]*/g) ?? [])
+  return names.some((value) => value.split(' ').some((name) => watched.has(name)))
+}

@@ -1,0 +1,41 @@
+import { anyOf, type Phrase } from './phrase.ts'
+
+const UNITS = [
+  'sec(?:ond)?s?|min(?:ute)?s?|hours?|hrs?|days?|weeks?|wks?|months?|mos?|years?|yrs?|moments?', // English
+  'sek(?:unden?)?|minuten|stunden?|std|tag(?:en?)?|wochen?|monat(?:en?)?|jahr(?:en?)?', // German
+  'secondes?|heures?|jours?|semaines?|mois|ans?|instants?', // French
+  'segundos?|minutos?|horas?|d[ií]as?|semanas?|m[eê]s(?:es)?|a[ñn]os?|momento', // Spanish, Portuguese
+  'second[oi]|minut[oi]|or[ae]|giorn[oi]|settiman[ae]|mes[ei]|ann[oi]', // Italian
+  'seconden|minuut|u(?:ur|ren)|dag(?:en|ar|er?)?|weken|maand(?:en)?|ja(?:ar|ren)', // Dutch
+  'sekund[yęa]?|minut[yęa]?|godz(?:in[yę]?)?|dni|dzień|tydzień|tygodnie?|miesi[ąę]c[ey]?|rok|lata?', // Polish
+  'sekunder|minutt?(?:er)?|timm(?:e|ar)|timer?|veck(?:a|or)|u[gk]er?|mån[ae]d(?:er)?|år', // Scandinavian
+  'minut(?:ou|ami)|hodin(?:ou|ami)|dn(?:em|y)|týdn(?:em|y)|měsíc(?:em|i)', // Czech
+  'sekunti?a?|minuuttia?|tuntia?|päivää?|viikkoa?|kuukau(?:si|tta)|vuo(?:si|tta)', // Finnish
+  'saniye|dakika|saat|gün|hafta|ay|yıl|secunde|oră|zi(?:le)?|săptămân[ăi]|lun[ăi]', // Turkish, Romanian
+  'сек(?:унд[уыи]?)?|мин(?:ут[уы]?)?|час(?:а|ов)?|день|дн(?:я|ей|і|ів)|недел[юиь]|месяц(?:а|ев)?|года?|лет', // Russian
+  'хвилин[уи]?|годин[уи]?', // Ukrainian
+].join('|')
+const FEW =
+  'an?|one|a few|few|several|eine[mr]|wenigen|einigen|une?|una|uma?|unos|quelques|pochi|alguns|een|en|ett?'
+const ROUGHLY = "about|almost|over|less than|etwa|ca\\.|environ|moins d[e']|cerca de|más de|circa|ongeveer"
+const ONE_SPAN = String.raw`(?:(?:\d{1,3} ?|(?:${FEW}) |un')(?:${UNITS})|\d{1,3} ?[smhdwyj])`
+const SPAN = String.raw`(?:(?:${ROUGHLY}) ?)?${ONE_SPAN}(?:\.?,? (?:(?:and|und|et|y|e|en) )?${ONE_SPAN}){0,3}`
+
+const BEFORE = 'vor|il y a|hace|há|před|acum'
+const AFTER = 'ago|fa|geleden|temu|sedan|siden|sitten|önce|atrás|назад|тому'
+const MOMENTS =
+  "just now|moments ago|gerade eben|soeben|à l['’]instant|ahora mismo|agora mesmo|poco fa|zojuist|przed chwilą|только что"
+const YESTERDAY = 'yesterday|gestern|ayer|ontem|ieri|gisteren|wczoraj|igår|вчера'
+
+export const RELATIVE_TIME: Phrase = {
+  reason: 'relative time',
+  placeholder: '[time ago]',
+  cue: new RegExp(`(?:^|[^a-z])(?:${BEFORE}|${AFTER}|${MOMENTS}|${YESTERDAY})(?![a-z])`, 'i'),
+  pattern: anyOf(
+    String.raw`${SPAN}\.? (?:${AFTER})`,
+    `(?:${BEFORE}) ${SPAN}`,
+    MOMENTS,
+    // On its own or after a label it is a timestamp; within a sentence it is a word like any other.
+    `(?<=^|[·•|(] ?|(?:posted|updated|published|edited):? )(?:${YESTERDAY})(?=$| ?[·•|)]| by )`,
+  ),
+}

@@ -1,0 +1,55 @@
+import { exec, type JsonValue } from 'jsonpath-rfc9535'
+import { formatJson, isContainer, type Json, parseJson, textOfJson } from '../formats/json.ts'
+import { mayMask } from '../maskable.ts'
+import type { StoredPage } from '../page.ts'
+import { withinTime } from '../time-limit.ts'
+import type { Narrowing, Part } from './narrowing.ts'
+
+type Found = { value: Json; path: (string | number)[] }
+
+const SECONDS = 5
+
+export function pickJson(page: StoredPage, selector: string): Part[] {
+  return find(parseJson(page.markup), selector).map(({ value }) => partOf(value))
+}
+
+/** Undefined when `select` matches nothing. */
+export function narrowJson(
+  page: StoredPage,
+  { select = '$', remove, regions }: Narrowing,
+): Part[] | undefined {
+  const root = parseJson(page.markup)
+  const selected = find(root, select)
+  if (selected.length === 0) return undefined
+  const masked = regions
+    .map((region) => find(root, region))
+    .filter((found) => mayMask(found.map(({ value }) => formatJson(value)).join('\n')))
+  const unwanted = [...remove.map((selector) => find(root, selector)), ...masked].flat()
+  const removed = new Set(unwanted.map(({ path }) => JSON.stringify(path)))
+  const isKept = ({ path }: Found): boolean => !removed.has(JSON.stringify(path))
+  const prune = ({ value, path }: Found): Json => {
+    if (!isContainer(value) || removed.size === 0) return value
+    const entries: [string | number, Json][] = Array.isArray(value)
+      ? [...value.entries()]
+      : Object.entries(value)
+    const members = entries.map(([key, member]) => ({ value: member, path: [...path, key] })).filter(isKept)
+    if (Array.isArray(value)) return members.map(prune)
+    return Object.fromEntries(members.map((member) => [member.path.at(-1), prune(member)]))
+  }
+  return selected.filter(isKept).map((found) => partOf(prune(found)))
+}
+
+/** CSS and XPath match nothing here. */
+function find(root: Json, selector: string): Found[] {
+  const found: Found[] = []
+  if (!selector.startsWith('$')) return found
+  withinTime(`the selector ${selector}`, SECONDS, () =>
+    exec(root as JsonValue, selector, (value, path) => found.push({ value: value as Json, path: [...path] })),
+  )
+  return found
+}
+
+function partOf(value: Json): Part {
+  const markup = formatJson(value)
+  return { markup, text: typeof value === 'string' ? value : textOfJson(markup) }
+}

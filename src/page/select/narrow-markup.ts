@@ -1,0 +1,50 @@
+import { textOfFeed } from '../formats/feed.ts'
+import { layOutXml, parseXml } from '../formats/xml.ts'
+import { layOut } from '../html/layout.ts'
+import { parseHtml } from '../html/parse.ts'
+import { isBranch, ownText } from '../html/tree.ts'
+import { mayMask } from '../maskable.ts'
+import type { StoredPage } from '../page.ts'
+import { collapseSpace } from '../spacing.ts'
+import { Document, isInside, type Match } from './document.ts'
+import type { Narrowing, Part } from './narrowing.ts'
+
+export async function pickMarkup(page: StoredPage, selector: string): Promise<Part[]> {
+  const document = new Document(page.markup, page.kind !== 'html')
+  return (await document.find(selector)).map((match) => partOf(document.markupOf(match), page))
+}
+
+/** Undefined when `select` matches nothing. */
+export async function narrowMarkup(
+  page: StoredPage,
+  { select, remove, regions }: Narrowing,
+): Promise<Part[] | undefined> {
+  const document = new Document(page.markup, page.kind !== 'html')
+  // Every selector is resolved before anything goes, or `nth-child` would count differently.
+  const selected = select === undefined ? document.roots() : await document.find(select)
+  if (select !== undefined && selected.length === 0) return undefined
+  const unwanted: Match[][] = await Promise.all(remove.map((selector) => document.find(selector)))
+  for (const region of regions) {
+    const matches = await document.find(region)
+    if (mayMask(matches.map((match) => document.markupOf(match)).join('\n'))) unwanted.push(matches)
+  }
+
+  const removed = new Set(unwanted.flat())
+  const covering = new Set([...selected, ...removed])
+  const kept = selected.filter((match) => !removed.has(match) && !isInside(match, covering))
+  document.remove([...removed])
+  const markups = kept.map((match) => document.markupOf(match))
+  return (select === undefined ? [markups.join('')] : markups).map((markup) => partOf(markup, page))
+}
+
+function partOf(fragment: string, { kind }: StoredPage): Part {
+  const nodes = (kind === 'html' ? parseHtml(fragment) : parseXml(fragment)).children
+  const { markup, text } = kind === 'html' ? layOut(nodes) : layOutXml(nodes)
+  const [only] = nodes
+  if (nodes.length !== 1 || only === undefined || !isBranch(only)) return { markup, text }
+  // Whoever selects one value wants that value, even where the page does not show it.
+  const own = only.children.some(isBranch) ? '' : collapseSpace(ownText(only)).trim()
+  if (kind === 'html')
+    return { markup, text: text || own || (only.attributes.content ?? only.attributes.value ?? '') }
+  return { markup, text: own || (kind === 'feed' && textOfFeed(nodes)) || text }
+}
