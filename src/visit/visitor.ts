@@ -1,6 +1,7 @@
 import type { Site } from '../watchlist/site.ts'
 import { hostOf } from '../watchlist/site-url.ts'
 import type { Network } from '../watchlist/watchlist.ts'
+import type { Renderer } from './browser/renderer.ts'
 import { clearSecrets } from './clear-secrets.ts'
 import { type Deadline, unlessLate, withDeadline } from './deadline.ts'
 import type { Enquiry } from './dns/facts.ts'
@@ -55,6 +56,7 @@ class Visitor {
   readonly #room = new Room()
   readonly #lookUps = new Slots(DNS_BURST.hosts)
   #registry: Promise<Registry> | undefined
+  #renderer: Promise<Renderer> | undefined
 
   constructor(settings: VisitorSettings) {
     this.#settings = settings
@@ -116,6 +118,7 @@ class Visitor {
 
   async close(): Promise<void> {
     this.#names.close()
+    await (await this.#renderer)?.close()
   }
 
   async #keepPace(site: Site, signal: AbortSignal | undefined): Promise<void> {
@@ -152,7 +155,7 @@ class Visitor {
   }
 
   async #enquire(host: string, names: Names, deadline: Deadline): Promise<Enquiry> {
-    const { enquireAbout } = await deadline.queue(import('./dns/facts.ts'))
+    const { enquireAbout } = await import('./dns/facts.ts')
     const release = await this.#lookUps.take('', deadline)
     const enquiry = enquireAbout(host, names)
     unlessLate(enquiry.done, DNS_BURST.ms).then(release)
@@ -160,7 +163,12 @@ class Visitor {
   }
 
   async #fetch({ request }: Site, urls: URL[], options: VisitOptions, trip: Trip): Promise<Outcome> {
-    const { secrets, now } = this.#settings
-    return follow({ ...siteErrand(request, urls, options.validators, secrets), now }, trip)
+    const { network, env, secrets, now } = this.#settings
+    if (request.render !== true && !options.browser) {
+      return follow({ ...siteErrand(request, urls, options.validators, secrets), now }, trip)
+    }
+    this.#renderer ??= import('./browser/renderer.ts').then(({ Renderer }) => new Renderer(network, env))
+    // No validators: an unchanged shell says nothing about what its scripts will show.
+    return (await this.#renderer).render(request, { ...siteErrand(request, urls), now }, trip)
   }
 }

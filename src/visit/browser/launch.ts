@@ -1,0 +1,52 @@
+import type { Browser } from 'playwright-core'
+import type { Network } from '../../watchlist/watchlist.ts'
+import { VisitError } from '../failure.ts'
+import type { Environment } from '../http/proxy-choice.ts'
+import { findBrowser } from './find.ts'
+
+const LAUNCH_TIMEOUT_MS = 60_000
+
+/** A page that breaks out of its tab should find no token in the browser's environment. */
+const PASSED_VARIABLES = /^(PATH|HOME|LANG|LC_\w+|TZ|TMPDIR|TE?MP|XDG_\w+|CHROME_DEVEL_SANDBOX|SYSTEMROOT)$/i
+
+const FLAGS = [
+  // Outside a tab's own proxy, the browser can resolve no name and reach no proxy.
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+  '--proxy-server=http://proxy.invalid',
+  '--proxy-bypass-list=<-loopback>',
+  // UDP would go round the proxy. Chrome and its headless shell each have a flag of their own for WebRTC.
+  '--disable-quic',
+  '--webrtc-ip-handling-policy=disable_non_proxied_udp',
+  '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
+  '--js-flags=--max-old-space-size=512',
+]
+
+export async function launchBrowser(network: Network, env: Environment): Promise<Browser> {
+  const executablePath = findBrowser(network, env)
+  if (!executablePath) {
+    throw new VisitError(
+      'no-browser',
+      'no browser was found: install Chrome or Chromium, or give its path in network.browser',
+    )
+  }
+  const { chromium } = await import('playwright-core')
+  try {
+    return await chromium.launch({
+      executablePath,
+      args: FLAGS,
+      env: Object.fromEntries(Object.entries(env).filter(([name]) => PASSED_VARIABLES.test(name))),
+      // Chrome refuses to start as root with its sandbox on.
+      chromiumSandbox: process.getuid?.() !== 0,
+      timeout: LAUNCH_TIMEOUT_MS,
+      // The run has its own way to end on a signal, and commits first.
+      handleSIGINT: false,
+      handleSIGTERM: false,
+      handleSIGHUP: false,
+    })
+  } catch {
+    throw new VisitError(
+      'no-browser',
+      `the browser would not start: see what "${executablePath} --headless --dump-dom about:blank" says`,
+    )
+  }
+}
