@@ -10,7 +10,7 @@ import { Slots } from './slots.ts'
 
 export type Routes = { forSite(request: Request, urls: URL[]): Route; forRegistry(): Route }
 
-/** An `untrusted` watchlist gets no proxy and no private address, whether typed or allowed. */
+/** An `untrusted` watchlist gets no proxy, and no exception for the addresses typed in it. */
 export function createRoutes(network: Network, names: Names, env: Environment, untrusted: boolean): Routes {
   const connections = new Slots(network.perAddress)
   const trust = createTrust(env.NODE_EXTRA_CA_CERTS)
@@ -18,7 +18,7 @@ export function createRoutes(network: Network, names: Names, env: Environment, u
     names,
     trust,
     needsGoodCertificate,
-    allow: untrusted ? [] : network.allow,
+    allow: network.allow,
     typed: untrusted ? [] : typedOrigins(urls),
     proxyFor: (url) => (untrusted ? undefined : (proxy ?? proxyFromEnvironment(url, env))),
   })

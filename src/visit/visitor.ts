@@ -31,7 +31,7 @@ export type VisitorSettings = {
   secrets: Record<string, string>
   env: Environment
   now: () => Date
-  /** The watchlist comes from a stranger: no private address is visited, and no proxy is used. */
+  /** The sites come from a stranger: typed addresses are guarded too, and no proxy is used. */
   untrusted?: boolean
 }
 

@@ -1,51 +1,18 @@
-import { once } from 'node:events'
-import http from 'node:http'
-import https from 'node:https'
 import { onTestFinished } from 'vitest'
+import { listen, serveWeb } from './serve-web.ts'
 
-/**
- * A real web server on loopback, closed when the test ends.
- *
- * `routes` may be changed between runs. A key is `/path`, or `host/path` for one virtual host, with
- * or without its query; `*` takes the rest, which is otherwise a 404. A value is a page of HTML,
- * `{ status, headers, body }`, or `(request, response) => …`, which returns one of those or writes
- * the response itself. `requests` lists `{ method, host, path, headers, body }` as they came.
- * With `tls: { key, cert }` it serves HTTPS.
- */
-export async function startWebServer(routes = {}, { address = '127.0.0.1', tls } = {}) {
-  const web = { routes, requests: [], openSockets: new Set() }
-  const handle = async (request, response) => {
-    const host = (request.headers.host ?? '').replace(/:\d+$/, '')
-    const body = Buffer.concat(await request.toArray().catch(() => [])).toString()
-    web.requests.push({ method: request.method, host, path: request.url, headers: request.headers, body })
-    const path = request.url.split('?')[0]
-    const key = [host + request.url, host + path, request.url, path, '*'].find((name) => name in web.routes)
-    const route = web.routes[key] ?? { status: 404, body: '<h1>Not Found</h1>' }
-    const answer = typeof route === 'function' ? await route(request, response) : route
-    if (answer === undefined || answer === response || response.headersSent) return
-    const page = typeof answer === 'string' ? { body: answer } : answer
-    response.writeHead(page.status ?? 200, { 'content-type': 'text/html; charset=utf-8', ...page.headers })
-    response.end(page.body)
-  }
-  const server = tls ? https.createServer(tls, handle) : http.createServer(handle)
-  const { port, close } = await listenOnLoopback(server, address, web.openSockets)
-  const url = (path = '/', host = address) => `${tls ? 'https' : 'http'}://${host}:${port}${path}`
-  return Object.assign(web, { server, port, url, close })
+/** `serveWeb`, closed when the test ends. */
+export async function startWebServer(routes = {}, options = {}) {
+  const web = await serveWeb(routes, options)
+  onTestFinished(web.close)
+  return web
 }
 
-/** Starts any TCP server, and closes it and its sockets when the test ends. */
-export async function listenOnLoopback(server, address = '127.0.0.1', sockets = new Set()) {
-  server.on('connection', (socket) => {
-    sockets.add(socket)
-    socket.on('error', () => {}).on('close', () => sockets.delete(socket))
-  })
-  await once(server.listen({ port: 0, host: address, backlog: 1024 }), 'listening')
-  const close = () => {
-    for (const socket of sockets) socket.destroy()
-    return new Promise((resolve) => server.close(() => resolve()))
-  }
-  onTestFinished(close)
-  return { port: server.address().port, close }
+/** Starts any TCP server on loopback, until the test ends. */
+export async function listenOnLoopback(server) {
+  const listening = await listen(server)
+  onTestFinished(listening.close)
+  return listening
 }
 
 export function redirectTo(location, status = 302, headers = {}) {

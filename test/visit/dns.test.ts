@@ -1,0 +1,85 @@
+import { expect, test } from 'vitest'
+import { parseHosts } from '../../src/visit/dns/hosts-file.ts'
+import { startDnsServer } from '../support/dns-server.ts'
+import { testVisitor, textOf, through } from '../support/visiting.ts'
+import { startWebServer } from '../support/web-server.ts'
+
+const HERE = { A: ['127.0.0.1'] }
+
+async function world(zone, network) {
+  const dns = await startDnsServer(zone)
+  const web = await startWebServer({ '/': 'ok' })
+  const { look } = testVisitor(through(dns, network))
+  return { dns, lookAt: (host, options) => look(web.url('/', host), {}, options) }
+}
+
+test('a visit gathers addresses, the CNAME, and the name servers and mail of the domain', async () => {
+  const { lookAt } = await world({
+    'www.shop.test': { CNAME: ['edge.cdn.test'] },
+    'edge.cdn.test': { ...HERE, AAAA: ['::1'] },
+    'shop.test': {
+      NS: ['NS2.host.test', 'ns1.host.test'],
+      MX: ['mx.mail.test'],
+      TXT: ['other', ['v=spf1 ', '-all']],
+    },
+  })
+  expect((await lookAt('www.shop.test')).dns).toEqual({
+    addresses: ['127.0.0.1', '::1'],
+    cname: ['edge.cdn.test'],
+    ns: ['ns1.host.test', 'ns2.host.test'],
+    mx: ['mx.mail.test'],
+    spf: ['v=spf1 -all'],
+  })
+})
+
+test.each([
+  ['NXDOMAIN', 'NXDOMAIN', 'nxdomain', { addresses: [], cname: [], ns: [], mx: [], spf: [] }],
+  [
+    'mail alone',
+    { MX: ['mx.test'] },
+    'no-address',
+    { addresses: [], cname: [], ns: [], mx: ['mx.test'], spf: [] },
+  ],
+  ['a null MX', { MX: ['.'] }, 'no-address', { addresses: [], cname: [], ns: [], mx: [], spf: [] }],
+  ['SERVFAIL', 'SERVFAIL', 'dns-failure', {}],
+  ['half an answer', { AAAA: 'SERVFAIL' }, 'dns-failure', { cname: [], ns: [], mx: [], spf: [] }],
+])('a name with %s fails in its own way', async (_, entry, code, facts) => {
+  const visit = await (await world({ 'shop.test': entry })).lookAt('shop.test')
+  expect([visit.failure.code, visit.dns]).toEqual([code, facts])
+})
+
+test('a failed, garbled or missing answer costs that signal alone', async () => {
+  const entry = { ...HERE, AAAA: 'silent', NS: 'garbled', TXT: 'SERVFAIL', MX: ['mx.test'] }
+  const visit = await (await world({ 'shop.test': entry }, { timeoutMs: 700 })).lookAt('shop.test')
+  expect([textOf(visit), visit.failure]).toEqual(['ok', undefined])
+  expect(visit.dns).toEqual({ addresses: ['127.0.0.1'], cname: [], mx: ['mx.test'] })
+})
+
+test('answers are kept for the run, but a second look asks again', async () => {
+  const { dns, lookAt } = await world({ 'shop.test': HERE })
+  await lookAt('shop.test')
+  dns.zone = {}
+  expect(textOf(await lookAt('shop.test'))).toBe('ok')
+  expect(dns.questions).toHaveLength(6)
+  expect((await lookAt('shop.test', { second: true })).failure.code).toBe('nxdomain')
+})
+
+test.each(['127.0.0.1', 'localhost', 'shop.localhost'])('DNS is never asked about %s', async (host) => {
+  const { dns, lookAt } = await world({})
+  const visit = await lookAt(host)
+  expect([textOf(visit), visit.dns, dns.questions]).toEqual(['ok', undefined, []])
+})
+
+test('when one address refuses, the next is tried', async () => {
+  const web = await startWebServer({ '/': 'ok' })
+  const spare = await startWebServer({}, { address: '127.0.0.3' })
+  await spare.close()
+  const dns = await startDnsServer({ 'shop.test': { A: ['127.0.0.3', '127.0.0.1'] } })
+  const visit = await testVisitor(through(dns, { allow: ['127.0.0.0/8'] })).look(web.url('/', 'shop.test'))
+  expect(visit.response.address).toBe('127.0.0.1')
+})
+
+test('a hosts file gives each name its addresses', () => {
+  const hosts = parseHosts('# note\r\n10.0.0.1\tWiki wiki.lan # old\r\n::1 wiki\nnonsense here\n')
+  expect(Object.fromEntries(hosts)).toEqual({ wiki: ['10.0.0.1', '::1'], 'wiki.lan': ['10.0.0.1'] })
+})

@@ -1,0 +1,99 @@
+import { Readable } from 'node:stream'
+import { brotliCompressSync, constants, gzipSync } from 'node:zlib'
+import { expect, test } from 'vitest'
+import { Deadline } from '../../src/visit/deadline.ts'
+import { holdingSlot } from '../../src/visit/http/dial.ts'
+import { Room } from '../../src/visit/room.ts'
+import { Slots } from '../../src/visit/slots.ts'
+import { testVisitor, textOf } from '../support/visiting.ts'
+import { hang, startWebServer } from '../support/web-server.ts'
+
+const MB = 1024 * 1024
+const pageOf = (bytes) => Buffer.concat([Buffer.from('Sign in'), Buffer.alloc(bytes - 7, ' ')])
+const encoded = (encoding, body) => ({ headers: { 'content-encoding': encoding }, body })
+const quickBrotli = (body) => brotliCompressSync(body, { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } })
+
+function endless(_, response) {
+  function* chunks() {
+    for (const chunk = pageOf(65_536); ; ) yield chunk
+  }
+  return Readable.from(chunks()).pipe(response)
+}
+
+test.each([
+  ['an endless body', () => endless],
+  ['a gzip bomb', () => encoded('gzip', gzipSync(pageOf(10 * MB + 1)))],
+  ['a brotli bomb', () => encoded('br', quickBrotli(pageOf(30 * MB)))],
+])('%s is refused by name, and its first part kept', async (_, route) => {
+  const web = await startWebServer({ '/': route() })
+  const visit = await testVisitor().look(web.url())
+  expect(visit.failure).toEqual({ code: 'over-limit', message: 'the body is over the limit of 10 MB' })
+  expect([visit.response.body.length, textOf(visit).slice(0, 7)]).toEqual([MB, 'Sign in'])
+  await expect.poll(() => web.openSockets.size).toBe(0)
+})
+
+test('bodies right at the limit are read whole, even when more come at once than there is room for', async () => {
+  const page = pageOf(10 * MB)
+  const web = await startWebServer({ '/0': { body: page }, '/1': encoded('gzip', gzipSync(page)) })
+  const { look } = testVisitor()
+  const visits = await Promise.all(Array.from({ length: 12 }, (_, index) => look(web.url(`/${index % 2}`))))
+  expect(visits.map(({ response, failure }) => failure ?? page.equals(response.body))).toEqual(
+    Array(12).fill(true),
+  )
+})
+
+test('a drip ends at the time-out with what came, and silence with nothing', async () => {
+  const drip = (_, response) => {
+    response.write('Sign in')
+    const timer = setInterval(() => response.write('.'), 20)
+    response.on('close', () => clearInterval(timer))
+  }
+  const web = await startWebServer({ '/drip': drip, '/silent': hang })
+  const { look } = testVisitor({ timeoutMs: 300 })
+  const visits = await Promise.all([look(web.url('/drip')), look(web.url('/silent'))])
+  expect(visits.map(({ failure }) => failure.code)).toEqual(['timeout', 'timeout'])
+  expect(visits.map(textOf)).toEqual([expect.stringMatching(/^Sign in\.+$/), undefined])
+})
+
+test('time lost to a blocked event loop is not charged to the site', async () => {
+  const block = () => {
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 400)
+    return 'ok'
+  }
+  const web = await startWebServer({ '/': block })
+  const visit = await testVisitor({ timeoutMs: 300 }).look(web.url())
+  expect([textOf(visit), visit.failure]).toEqual(['ok', undefined])
+})
+
+test('a connection over the cap for its address waits off the clock, and loopback has no cap', async () => {
+  const slots = new Slots(1)
+  const opened = []
+  // Streams stand in for sockets, as the cap applies only to addresses beyond this machine.
+  const open = (address, deadline) =>
+    holdingSlot(address, slots, deadline, async () => {
+      opened.push(address)
+      return new Readable()
+    })
+  const [holder, waiter] = [new Deadline(200), new Deadline(50)]
+  const first = await open('192.0.2.1', holder)
+  const second = open('192.0.2.1', waiter)
+  await Promise.all(['192.0.2.2', '127.0.0.1', '127.0.0.1'].map((address) => open(address, holder)))
+  await new Promise((resolve) => holder.onEnd(resolve))
+  expect([opened.length, waiter.ended]).toEqual([4, false])
+  first.destroy()
+  await second
+  waiter.end()
+  expect(opened.at(-1)).toBe('192.0.2.1')
+})
+
+test('large bodies wait for room, and get it as others finish', async () => {
+  const room = new Room()
+  const shares = Array.from({ length: 20 }, () => room.share())
+  const granted = []
+  for (const [index, share] of shares.entries()) share.grow(10 * MB).then(() => granted.push(index))
+  await new Promise(setImmediate)
+  expect(granted).toHaveLength(7)
+  shares[3].release()
+  await new Promise(setImmediate)
+  expect(granted.slice(7)).toEqual([7])
+})
