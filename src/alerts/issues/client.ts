@@ -1,0 +1,56 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { getOctokit } from '@actions/github'
+import { explain, GitHubError } from './github-error.ts'
+
+export type Client = {
+  /** Paced, with a time-out on every call. It fails only with a GitHubError. */
+  octokit: ReturnType<typeof getOctokit>
+  /** The time to leave between writes. */
+  paceMs: number
+  writesMade(): number
+}
+
+const TIMEOUT_MS = 12_000
+/** All the time that one run may spend waiting for rate limits to lift. */
+const PATIENCE_MS = 65_000
+const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/
+
+export function createClient(token: string, baseUrl: string): Client {
+  const octokit = getOctokit(token, { baseUrl, request: { fetch: globalThis.fetch } })
+  // Pacing is a courtesy to a shared service, which one on this machine is not.
+  const paceMs = LOOPBACK.test(new URL(baseUrl).hostname) ? 0 : 1000
+  let writes = 0
+  let nextWriteAt = 0
+  let patienceMs = PATIENCE_MS
+  let finalRefusal: GitHubError | undefined
+
+  octokit.hook.wrap('request', async (send, options) => {
+    const isWrite = options.method !== 'GET'
+    while (!finalRefusal) {
+      if (isWrite && nextWriteAt > Date.now()) await sleep(nextWriteAt - Date.now())
+      if (isWrite) writes++
+      // Followed, the redirect of a transferred issue would have us write in another repository.
+      options.request = { ...options.request, redirect: 'manual', signal: AbortSignal.timeout(TIMEOUT_MS) }
+      try {
+        return intact(await send(options))
+      } catch (cause) {
+        const error = cause instanceof GitHubError ? cause : explain(cause)
+        if (error.code !== 'rate-limit' && error.code !== 'bad-token') throw error
+        patienceMs -= error.waitMs
+        if (patienceMs < 0) finalRefusal = error
+        else await sleep(error.waitMs)
+      } finally {
+        if (isWrite) nextWriteAt = Date.now() + paceMs
+      }
+    }
+    throw finalRefusal
+  })
+  return { octokit, paceMs, writesMade: () => writes }
+}
+
+/** Octokit takes a redirect, a broken-off body and a proxy's own page for success. */
+function intact<Response extends { status: number; data: unknown }>(response: Response): Response {
+  if (response.status >= 300) throw explain({ response })
+  if (response.status === 204 || typeof response.data === 'object') return response
+  throw explain({ message: 'its reply was not JSON' })
+}

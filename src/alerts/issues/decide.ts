@@ -1,0 +1,97 @@
+import type { Records } from '../../archive/draft.ts'
+import { siteFolder, siteId, TEXT_FILE } from '../../archive/layout.ts'
+import { LimitError } from '../../page/limit-error.ts'
+import { matchPattern, replacePattern } from '../../page/user-pattern.ts'
+import { findSite } from '../../watchlist/choose.ts'
+import { parseDuration } from '../../watchlist/duration.ts'
+import { parsePattern } from '../../watchlist/pattern.ts'
+import { hostOf, normaliseSiteUrl } from '../../watchlist/site-url.ts'
+import { UserError } from '../../watchlist/user-error.ts'
+import type { Decision } from '../verdicts.ts'
+import { type Command, splitFirstWord, unquote } from './commands.ts'
+import type { Marker } from './marker.ts'
+import { readRecord, subjectPath } from './records.ts'
+
+/** `/recheck` is the one command with no decision to store. */
+export type Order = { url: string; decision?: Decision }
+
+/** `urls` are the watchlist's sites; `marker` is that of the issue where the command was given, `at` that time. */
+type Setting = { records: Records; urls: string[]; marker: Marker; at: string }
+
+const LONGEST_SNOOZE_MS = 366 * 86_400_000
+const LONGEST_PATTERN = 300
+
+/** Works out what a command asks for. Throws a UserError that says why it cannot be done. */
+export async function decide({ name, argument }: Command, setting: Setting): Promise<Order> {
+  const { records, urls, marker, at } = setting
+  const [host, rest] = marker.kind === 'site' ? ['', argument] : splitFirstWord(argument)
+  const url =
+    marker.kind === 'site' ? urls.find((known) => siteId(known) === marker.key) : namedSite(urls, host, name)
+  if (!url) throw new UserError('This site is no longer in the watchlist.')
+  switch (name) {
+    case 'recheck':
+      return { url }
+    case 'snooze':
+      return { url, decision: { command: name, until: snoozeEnd(rest, at) } }
+    case 'ignore':
+      return { url, decision: { command: name, pattern: await checkedPattern(unquote(rest), url, records) } }
+    case 'noise':
+      return { url, decision: { command: name, regions: await lastRegions(url, records) } }
+    default:
+      return { url, decision: { command: name } }
+  }
+}
+
+/** Never by a part of a URL: a forgotten host must not make the next word pick some other site. */
+function namedSite(urls: string[], typed: string, command: string): string {
+  const named = normaliseSiteUrl(unquote(typed))
+  if ('problem' in named) {
+    throw new UserError(
+      `This issue is not about one site, so put the host first, as in "/${command} shop.example".`,
+    )
+  }
+  const onHost = urls.filter((url) => hostOf(url) === hostOf(named.url))
+  if (onHost.length === 0) throw new UserError(`No site in the watchlist is on ${hostOf(named.url)}.`)
+  return findSite(onHost, unquote(typed))
+}
+
+function snoozeEnd(typed: string, from: string): string {
+  const ms = parseDuration(typed) ?? parseDuration(splitFirstWord(typed)[0])
+  if (!ms || ms > LONGEST_SNOOZE_MS) throw new UserError('Say how long, up to a year, as in "7d" or "12h".')
+  return new Date(Date.parse(from) + ms).toISOString()
+}
+
+async function lastRegions(url: string, records: Records): Promise<string[]> {
+  const { regions = [] } = await readRecord(records, subjectPath(siteId(url)))
+  if (regions.length > 0) return regions
+  throw new UserError(
+    'The last alert did not come from small regions of the page. Try "/ignore" or "/snooze".',
+  )
+}
+
+/** A pattern that is stored runs on every visit, so it is first tried on the stored page. */
+async function checkedPattern(typed: string, url: string, records: Records): Promise<string> {
+  if (typed.length > LONGEST_PATTERN) throw new UserError(`Keep it within ${LONGEST_PATTERN} characters.`)
+  try {
+    const regex = parsePattern(typed)
+    // Text copied from a diff in the issue has our brackets in it.
+    const pattern = regex
+      ? typed
+      : typed
+          .replace(/[⟦⟧]/g, '')
+          .replaceAll('[.]', '.')
+          .replace(/hxx(?=ps?:)/g, 'htt')
+          .trim()
+    if (!pattern) throw new UserError('Say what to ignore: some text, or a /regex/.')
+    if (!regex) return pattern
+    if (matchPattern(regex, ''))
+      throw new UserError('That regex matches everywhere, even where there is no text.')
+    const text = (await records.read(`${siteFolder(url)}/${TEXT_FILE}`)) ?? ''
+    if (text.trim() && !replacePattern(regex, text, '').trim()) {
+      throw new UserError('That regex would hide the whole page. Use "/mute" for that.')
+    }
+    return pattern
+  } catch (error) {
+    throw error instanceof SyntaxError || error instanceof LimitError ? new UserError(error.message) : error
+  }
+}

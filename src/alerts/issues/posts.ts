@@ -1,0 +1,99 @@
+import type { GitHub } from './github.ts'
+import { tolerate } from './github-error.ts'
+import { type Marker, readMarker } from './marker.ts'
+
+type Issues = GitHub['octokit']['rest']['issues']
+type IssueData = Awaited<ReturnType<Issues['get']>>['data']
+type Post = { body?: string | null; user: { login: string; type?: string } | null }
+
+/** An issue of ours, as GitHub has it. */
+export type Issue = {
+  number: number
+  marker: Marker
+  title: string
+  body: string
+  open: boolean
+  /** Closed as not planned, or as a duplicate. */
+  dismissed: boolean
+  takesComments: boolean
+  labels: string[]
+  assigned: boolean
+  createdAt: string
+}
+
+/** Tells our posts from everyone else's: by the marker on the first line, and by the author. */
+export type Posts = {
+  /** The logins that we are known to post under. */
+  authors: Set<string>
+  markerOf(post: Post): Promise<Marker | undefined>
+  /** Gives nothing for an issue that is deleted, transferred or not ours. */
+  fetchIssue(number: number): Promise<Issue | undefined>
+  ownIssues(listed: IssueData[]): Promise<Issue[]>
+}
+
+/** In this order, what is posted while we page through a listing cannot push anything out of sight. */
+export const OLDEST_FIRST = { sort: 'created', direction: 'asc', per_page: 100 } as const
+
+const ACTIONS_BOT = 'github-actions[bot]'
+/** GitHub stops at 2,500. The rest is room for people. */
+const MOST_COMMENTS = 2400
+
+export function recognisePosts({ octokit, repo }: GitHub, knownAuthors: string[] = []): Posts {
+  const authors = new Set([ACTIONS_BOT, ...knownAuthors])
+  const logins: { person?: string; app?: string } = {}
+
+  /** Asked only when an unknown author shows our marker. An app's token may not call /user. */
+  async function isToken({ login, type }: NonNullable<Post['user']>): Promise<boolean> {
+    const unknown = tolerate('forbidden', 'missing', 'rejected')
+    if (type === 'Bot') {
+      const query = '{ viewer { login } }'
+      logins.app ??=
+        (await octokit.request('POST /graphql', { query }).catch(unknown))?.data.data?.viewer?.login ?? ''
+      return login === logins.app || login === `${logins.app}[bot]`
+    }
+    logins.person ??= (await octokit.rest.users.getAuthenticated().catch(unknown))?.data.login ?? ''
+    return login === logins.person
+  }
+
+  async function markerOf({ body, user }: Post): Promise<Marker | undefined> {
+    const marker = readMarker(body ?? '')
+    if (!marker || !user || !(authors.has(user.login) || (await isToken(user)))) return undefined
+    authors.add(user.login)
+    return marker
+  }
+
+  async function ownIssues(listed: IssueData[]): Promise<Issue[]> {
+    const issues: Issue[] = []
+    for (const data of listed) {
+      const marker = data.pull_request ? undefined : await markerOf(data)
+      if (marker) issues.push(issueOf(data, marker))
+    }
+    return issues
+  }
+
+  async function fetchIssue(number: number): Promise<Issue | undefined> {
+    const reply = await octokit.rest.issues.get({ ...repo, issue_number: number }).catch(tolerate('missing'))
+    return reply && (await ownIssues([reply.data]))[0]
+  }
+
+  return { authors, markerOf, fetchIssue, ownIssues }
+}
+
+function issueOf(data: IssueData, marker: Marker): Issue {
+  return {
+    number: data.number,
+    marker,
+    title: data.title,
+    body: data.body ?? '',
+    open: data.state === 'open',
+    dismissed: data.state !== 'open' && ['not_planned', 'duplicate'].includes(data.state_reason ?? ''),
+    takesComments: !data.locked && (data.comments ?? 0) < MOST_COMMENTS,
+    labels: (data.labels ?? []).map((label) => (typeof label === 'string' ? label : (label.name ?? ''))),
+    assigned: Boolean(data.assignees?.length),
+    createdAt: data.created_at,
+  }
+}
+
+export function issueNumberOf(comment: { issue_url: string }): number {
+  return Number(comment.issue_url.split('/').at(-1))
+}

@@ -1,0 +1,45 @@
+import type { Diff } from '../../../page/page.ts'
+import type { Alert } from '../../alert.ts'
+import { excerptOf, type MarkedLine } from '../../diff-excerpt.ts'
+import { diffBlock, folded } from '../../markdown.ts'
+import { cleanerFor } from '../../shortlist.ts'
+
+type Size = { lines: number; width: number; length: number }
+
+/** A fence does not wrap, so the first view is no wider than an issue. */
+const GLANCE: Size = { lines: 16, width: 100, length: 4000 }
+const FULL: Size = { lines: 300, width: 380, length: 16_000 }
+const MARKUP: Size = { lines: 200, width: 380, length: 10_000 }
+
+/** The text's diff at a glance, with the rest of it and the markup's folded away. */
+export function diffSections(alert: Alert, restLink: string): string[] {
+  const show = (diff: Diff | undefined, size: Size): string | undefined => {
+    if (!diff?.hunks.length) return undefined
+    const excerpt = excerptOf(diff, { ...size, clean: cleanerFor(alert) })
+    const hunks = excerpt.hunks.map((hunk) =>
+      hunk.map((line) => ({ sign: line.sign, text: bracketed(line) })),
+    )
+    const { markdown, cut } = diffBlock({ hunks, cut: excerpt.cut }, size.length)
+    return cut && size !== GLANCE ? `${markdown}\n\nCut here. The rest is in the ${restLink}.` : markdown
+  }
+  const [glance, full, markup] = [
+    show(alert.textDiff, GLANCE),
+    show(alert.textDiff, FULL),
+    show(alert.markupDiff, MARKUP),
+  ]
+  return [
+    glance,
+    full && full !== glance && folded('More of the text diff', full),
+    markup && folded('Markup diff', markup),
+  ].filter((section) => typeof section === 'string')
+}
+
+/** A fence can colour only whole lines. In a line that is nearly all new, brackets would add nothing. */
+function bracketed({ parts }: MarkedLine): string {
+  const keepsWords = parts.some(({ text, changed }) => !changed && /[\p{L}\p{N}]{2}/u.test(text))
+  return parts
+    .map(({ text, changed }) =>
+      changed && keepsWords && text.trim() ? text.replace(text.trim(), '⟦$&⟧') : text,
+    )
+    .join('')
+}

@@ -1,0 +1,64 @@
+import type { RuleName } from '../../../watchlist/rule-names.ts'
+import type { Severity } from '../../../watchlist/severity.ts'
+import type { Alert } from '../../alert.ts'
+import { clip } from '../../inert.ts'
+import { inlineCode, inlineText } from '../../markdown.ts'
+import { cleanerFor, reasonsOf } from '../../shortlist.ts'
+
+/** Our own words for each rule. Titles are made of these, so that no page has a say in one. */
+export const HEADLINES: Record<RuleName, string> = {
+  'takedown-relapse': 'back after takedown',
+  'went-live': 'went live',
+  'already-live': 'already live',
+  clone: 'copies an official site',
+  'login-form': 'asks for a password',
+  'payment-form': 'asks for card details',
+  'keyword-appeared': 'keyword appeared',
+  'takedown-confirmed': 'takedown confirmed',
+  'takedown-overdue': 'takedown overdue',
+  'final-url': 'redirect changed',
+  condition: 'condition met',
+  number: 'number changed',
+  title: 'title changed',
+  content: 'content changed',
+  link: 'link changed',
+  mail: 'mail set up',
+  'selector-missing': 'selector missing',
+  'went-down': 'went down',
+  state: 'state changed',
+  'keyword-disappeared': 'keyword disappeared',
+  script: 'new script source',
+  dns: 'DNS changed',
+  registration: 'registration changed',
+  certificate: 'new certificate',
+  markup: 'markup changed',
+}
+
+export const BADGES: Record<Severity, string> = { high: '🔴', medium: '🟠', low: '🔵', info: '⚪' }
+
+/** The main reason, and any others as severe. */
+export function headlineOf(alert: Alert): string {
+  if (alert.recovery) return 'back up'
+  const rules = reasonsOf(alert).flatMap(({ rule, severity }) => (severity === alert.severity ? rule : []))
+  return [...new Set(rules)]
+    .slice(0, alert.severity === 'high' ? 3 : 2)
+    .map((rule) => HEADLINES[rule])
+    .join(', ')
+}
+
+export function sentence(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1)
+}
+
+export function timeOf({ at }: Alert): string {
+  return `${at.slice(0, 16).replace('T', ' ')} UTC`
+}
+
+/** Untrusted text from an alert, as inert Markdown. */
+export function quoted(alert: Alert, text: string, length = 300): string {
+  return inlineText(clip(cleanerFor(alert)(clip(text, length)), length))
+}
+
+export function addressOf(alert: Alert, url = alert.url): string {
+  return inlineCode(clip(cleanerFor(alert)(clip(url, 200)), 200))
+}

@@ -1,0 +1,52 @@
+import type { Records } from '../archive/draft.ts'
+import { parseRecord } from '../archive/format.ts'
+import { digestOf } from '../page/digest.ts'
+import type { RuleName } from '../watchlist/rule-names.ts'
+import type { Alert } from './alert.ts'
+
+/** Reasons for a site's issue that no longer hold. `told`: an alert of the same run says so already. */
+export type Ending = { url: string; at: string; rules: RuleName[] | 'all'; told: boolean }
+
+/** `batch` names the run that queued it. `commit` is that run's, noted when the entry has to wait. */
+export type Entry = { queuedAt: string; batch: string; commit?: string; alert?: Alert; ending?: Ending }
+export type Queued = Entry & { path: string }
+
+export const ISSUES_FOLDER = 'outbox/issues'
+export const CHANNELS_FOLDER = 'outbox/channels'
+
+/** A commit cannot hold its own id. So it names the batch that it queued, and the next commit does not. */
+export const BATCH_FILE = 'outbox/batch.txt'
+
+export function entryPath(folder: string, id: string): string {
+  return `${folder}/${digestOf(id).slice(0, 2)}/${id}.json`
+}
+
+/** In hexadecimal where the name would not be safe in a path. */
+export function channelFolder(name: string): string {
+  const safe = name.replace(/[^\w-]+/g, (odd) => Buffer.from(odd).toString('hex').replace(/../g, '%$&'))
+  return `${CHANNELS_FOLDER}/${safe}`
+}
+
+export function channelOf(path: string): string {
+  return decodeURIComponent(path.split('/')[2] ?? '')
+}
+
+export async function listOutbox(records: Records): Promise<string[]> {
+  return (await records.list('outbox')).filter((path) => path.endsWith('.json'))
+}
+
+export async function readJson<Value>(records: Records, path: string): Promise<Value | undefined> {
+  const text = await records.read(path)
+  return text === undefined ? undefined : parseRecord<Value>(path, text)
+}
+
+/** Oldest first. */
+export async function readEntries(records: Records, paths: string[]): Promise<Queued[]> {
+  const entries = await Promise.all(
+    paths.map(async (path) => {
+      const entry = await readJson<Entry>(records, path)
+      return entry ? [{ ...entry, path }] : []
+    }),
+  )
+  return entries.flat().sort((a, b) => Date.parse(a.queuedAt) - Date.parse(b.queuedAt))
+}

@@ -1,0 +1,72 @@
+import type { Draft, Records } from '../archive/draft.ts'
+import { recordText } from '../archive/format.ts'
+import { SITES_FOLDER, siteFolder } from '../archive/layout.ts'
+import type { Site } from '../watchlist/site.ts'
+import { readJson } from './outbox-entries.ts'
+
+export type Decision =
+  | { command: 'mute' | 'unmute' | 'takedown' }
+  | { command: 'snooze'; until: string }
+  | { command: 'ignore'; pattern: string }
+  | { command: 'noise'; regions: string[] }
+
+/** What someone decided about a site, in the comment with that id. */
+export type Verdict = Decision & { by: string; at: string; comment: number }
+
+/** Oldest first. */
+type VerdictsRecord = { url: string; verdicts: Verdict[] }
+
+const FOLDER = 'triage/verdicts'
+
+export function verdictsPath(url: string): string {
+  return `${siteFolder(url).replace(SITES_FOLDER, FOLDER)}.json`
+}
+
+export async function addVerdict(draft: Draft, url: string, verdict: Verdict): Promise<void> {
+  const { verdicts = [] } = (await readJson<VerdictsRecord>(draft, verdictsPath(url))) ?? {}
+  if (verdicts.some((known) => JSON.stringify(known) === JSON.stringify(verdict))) return
+  const inOrder = [...verdicts, verdict].sort((a, b) => a.comment - b.comment)
+  draft.write(verdictsPath(url), recordText({ url, verdicts: inOrder }))
+}
+
+async function readVerdicts(records: Records): Promise<Map<string, Verdict[]>> {
+  const paths = (await records.list(FOLDER)).filter((path) => path.endsWith('.json'))
+  const files = await Promise.all(paths.map((path) => readJson<VerdictsRecord>(records, path)))
+  return new Map(files.flatMap((file) => (file ? [[file.url, file.verdicts ?? []]] : [])))
+}
+
+/** Folds `/ignore`, `/noise` and `/takedown` into the sites' settings. */
+export async function applyVerdicts(records: Records, sites: Site[]): Promise<Site[]> {
+  const verdicts = await readVerdicts(records)
+  return sites.map((site) => verdicts.get(site.url)?.reduce(withVerdict, site) ?? site)
+}
+
+function withVerdict(site: Site, verdict: Verdict): Site {
+  const { reading, takedown } = site
+  switch (verdict.command) {
+    case 'ignore':
+      return { ...site, reading: { ...reading, ignore: [...new Set([...reading.ignore, verdict.pattern])] } }
+    case 'noise':
+      return {
+        ...site,
+        reading: { ...reading, remove: [...new Set([...reading.remove, ...verdict.regions])] },
+      }
+    case 'takedown': {
+      const day = verdict.at.slice(0, 10)
+      return day > (takedown.requested ?? '') ? { ...site, takedown: { ...takedown, requested: day } } : site
+    }
+    default:
+      return site
+  }
+}
+
+/** The latest of `/mute`, `/snooze` and `/unmute` stands. */
+export async function silencedSites(records: Records, now: Date): Promise<Map<string, 'muted' | 'snoozed'>> {
+  const silenced = new Map<string, 'muted' | 'snoozed'>()
+  for (const [url, verdicts] of await readVerdicts(records)) {
+    const latest = verdicts.findLast(({ command }) => ['mute', 'unmute', 'snooze'].includes(command))
+    if (latest?.command === 'mute') silenced.set(url, 'muted')
+    if (latest?.command === 'snooze' && Date.parse(latest.until) > now.getTime()) silenced.set(url, 'snoozed')
+  }
+  return silenced
+}
