@@ -7,7 +7,7 @@ import { linkTopLevel } from './references.ts'
 import { type TopLevel, topLevel } from './schema/top-level.ts'
 import { SiteList } from './site-list.ts'
 import { LARGEST_FILE, TOO_LARGE } from './text-file.ts'
-import type { Variables } from './variables.ts'
+import { problemOf, type Variables } from './variables.ts'
 import type { Channel, LoadedWatchlist, Problem } from './watchlist.ts'
 import { isMapping, parseYamlFile } from './yaml-file.ts'
 
@@ -51,8 +51,9 @@ export function assemble(
   for (const [name, written] of Object.entries(top.channels)) {
     const { channel, fault } = expandChannel(written, variables)
     channels[name] = channel
-    const message = `channel ${quote(name)}: ${fault}`
-    if (fault) problems.push({ ...positionOf(root, ['channels', name]), level: 'error', message })
+    if (!fault) continue
+    const message = `channel ${quote(name)}: ${fault.message}`
+    problems.push({ ...problemOf(fault, positionOf(root, ['channels', name])), message })
   }
   const { timeout, pace, budget, ...rest } = top.network
   const network = { timeoutMs: timeout, paceMs: pace, budgetMs: budget, ...rest }

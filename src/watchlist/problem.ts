@@ -3,6 +3,8 @@ import type { Problem } from './watchlist.ts'
 
 const LONGEST_QUOTATION = 80
 
+export const NOT_UTF8 = 'holds a character that is not UTF-8; save the file as UTF-8'
+
 export function formatPosition({ file, line, column }: Position): string {
   return `${file}:${line}:${column}`
 }

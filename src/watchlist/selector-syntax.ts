@@ -15,7 +15,8 @@ const LANGUAGES = {
     load('<p></p>').root().find(selector)
   },
   XPath: (selector: string): void => {
-    if (selector.slice('xpath:'.length).trim() === '') throw new Error('it is empty')
+    const { parse }: { parse(expression: string): unknown } = require('xpath')
+    parse(selector.slice('xpath:'.length))
   },
   JSONPath: (selector: string): void => {
     const { query }: typeof import('jsonpath-rfc9535') = require('jsonpath-rfc9535')

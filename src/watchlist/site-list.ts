@@ -8,7 +8,7 @@ import type { EntrySettings, Settings } from './schema/settings.ts'
 import type { TopLevel } from './schema/top-level.ts'
 import type { Brand, Position, Site } from './site.ts'
 import { targetOf } from './site-request.ts'
-import type { Variables } from './variables.ts'
+import { problemOf, type Variables } from './variables.ts'
 import type { Problem } from './watchlist.ts'
 
 const SILENT: Settings = {
@@ -54,20 +54,31 @@ export class SiteList {
 
   /** An official site is visited so that copies of it can be told, and alerts only if it is listed. */
   addOfficial({ typed, url }: { typed: string; url: string }, position: Position): void {
-    if (!this.#sites.has(url)) this.#addEntry({ typed, position }, [SILENT])
+    if (!this.#sites.has(url)) this.#addEntry({ typed, position, unlisted: true }, [SILENT])
   }
 
-  #addEntry(entry: Entry, own: EntrySettings[], usual = this.#profile(own, false)): void {
+  #addEntry(
+    entry: Entry & { unlisted?: boolean },
+    own: EntrySettings[],
+    usual = this.#profile(own, false),
+  ): void {
     const { typed, position } = entry
     try {
       const { url, request } = targetOf(typed, usual.request, this.#variables)
       const first = this.#sites.get(url)
       const profile = this.#official.has(url) ? this.#profile(own, true) : usual
       if (first) this.problems.push(duplicate(entry, first))
-      else this.#sites.set(url, { ...profile, url, position, request })
+      else
+        this.#sites.set(url, {
+          ...profile,
+          url,
+          position,
+          request,
+          ...(entry.unlisted && { unlisted: true }),
+        })
     } catch (error) {
       if (!(error instanceof BadValue)) throw error
-      this.#skip([{ ...position, message: error.message }])
+      this.problems.push(problemOf(error, position))
     }
   }
 

@@ -4,12 +4,12 @@ import { PROXIES, urlFault } from './schema/addresses.ts'
 import { isHeaderValue } from './schema/request.ts'
 import type { Request } from './site.ts'
 import { identityOf, normaliseSiteUrl, parseSiteUrl } from './site-url.ts'
-import { describeUnset, hasVariable, type Variables, variablesIn } from './variables.ts'
+import { hasVariable, UnsetVariables, type Variables, variablesIn } from './variables.ts'
 
 type Template = Profile['request']
 type Target = { url: string; request: Request }
 
-export function variablesOf({ url, body, userAgent, proxy, headers }: Template & { url?: string }): string[] {
+function variablesOf({ url, body, userAgent, proxy, headers }: Template & { url?: string }): string[] {
   return variablesIn(url, body, userAgent, proxy, ...Object.values(headers))
 }
 
@@ -33,7 +33,7 @@ function secretTarget(typed: string, template: Template, variables?: Variables):
   const request = { ...template, url: typed, bare, hasCredentials: true }
   if (!variables) return { url, request }
   const unset = variables.unset(variablesOf(request))
-  if (unset.length > 0) throw new BadValue(describeUnset(unset))
+  if (unset.length > 0) throw new UnsetVariables(unset)
   const expanded = parseSiteUrl(variables.expand(typed))
   if ('problem' in expanded) throw new BadValue(`${quote(typed)} is not a URL once expanded; check the value`)
   const header = (value: string): string => {

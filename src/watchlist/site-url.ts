@@ -1,4 +1,4 @@
-import { quote } from './problem.ts'
+import { NOT_UTF8, quote } from './problem.ts'
 import { hasVariable, VARIABLE } from './variables.ts'
 
 const LONGEST_URL = 8000
@@ -26,6 +26,7 @@ export function refang(text: string): string {
 export function parseSiteUrl(typed: string): { address: URL; bare: boolean } | Refusal {
   const refuse = (fault: string): Refusal => ({ problem: `${quote(typed)} ${fault}` })
   if (typed.length > LONGEST_URL) return refuse(`is longer than ${LONGEST_URL} characters`)
+  if (typed.includes('\ufffd')) return refuse(NOT_UTF8)
   const plain = refang(typed).replace(/^\/\//, '')
   const text = BARE_IPV6.test(plain) ? `[${plain}]` : plain
   if (/\s/.test(text))

@@ -11,6 +11,8 @@ export type Site = {
   position: Position
   categories: string[]
   note?: string
+  /** A brand's official site that has no entry of its own. */
+  unlisted?: boolean
   schedule: { everyMs: number; until?: string; paused: boolean }
   request: Request
   reading: Reading

@@ -1,3 +1,7 @@
+import { BadValue } from './problem.ts'
+import type { Position } from './site.ts'
+import type { Problem } from './watchlist.ts'
+
 export const VARIABLE = /\$\{([A-Za-z_]\w*)\}/g
 
 export type Environment = Record<string, string | undefined>
@@ -11,7 +15,18 @@ export function hasVariable(text: string): boolean {
   return text.search(VARIABLE) !== -1
 }
 
-export function describeUnset(names: string[]): string {
+export class UnsetVariables extends BadValue {
+  constructor(names: string[]) {
+    super(describeUnset(names))
+  }
+}
+
+export function problemOf(error: BadValue, position: Position): Problem {
+  const unset = error instanceof UnsetVariables
+  return { ...position, level: 'error', message: error.message, ...(unset && { unset }) }
+}
+
+function describeUnset(names: string[]): string {
   const list = names.map((name) => `\${${name}}`).join(' and ')
   const [verb, pronoun] = names.length === 1 ? ['is', 'it'] : ['are', 'them']
   return `${list} ${verb} not set; export ${pronoun}, or pass ${pronoun} from the repository's secrets under "env:" in the workflow`

@@ -40,7 +40,12 @@ export type Channel = { severity: Severity; missing: string[] } & (
 )
 
 /** `fatal`: nothing can run. `error`: one entry or channel is skipped. `warning`: nothing is lost. */
-export type Problem = Position & { level: 'fatal' | 'error' | 'warning'; message: string }
+export type Problem = Position & {
+  level: 'fatal' | 'error' | 'warning'
+  message: string
+  /** The file is sound, and the environment lacks a variable that it names. */
+  unset?: boolean
+}
 
 /** `watchlist` is absent exactly when a problem is fatal. */
 export type LoadedWatchlist = { watchlist?: Watchlist; problems: Problem[] }

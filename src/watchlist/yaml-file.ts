@@ -12,10 +12,14 @@ import type { Position } from './site.ts'
 import type { Problem } from './watchlist.ts'
 
 /** Scalars stay as typed, for the schema to read: YAML would turn +15551234567 and 007 into numbers. */
-const AS_TYPED = FAILSAFE_SCHEMA.withTags(nullCoreTag, mergeTag)
+export const AS_TYPED = FAILSAFE_SCHEMA.withTags(nullCoreTag, mergeTag)
 const MOST_MERGED_KEYS = 2_000_000
 
 const ADVICE: [fault: RegExp, advice: string][] = [
+  [
+    /deficient/,
+    'a [list] or "text" that runs over lines must be closed, with its closing line indented past its key',
+  ],
   [/duplicate/, 'keep one, or join the two'],
   [/tab/, 'indent with spaces'],
   [/escape|hexadecimal/, "put a value that holds \\ in 'single quotes'"],
@@ -31,16 +35,25 @@ const ADVICE: [fault: RegExp, advice: string][] = [
 export type YamlFile = { value: unknown; outline: Outline; positionAt(offset: number): Position }
 
 export function parseYamlFile(file: string, source: string): YamlFile | Problem {
+  const parsed = parseYamlDocuments(file, source)
+  if ('message' in parsed) return parsed
+  const { documents, outline, positionAt } = parsed
+  if (documents.slice(1).every((other) => other === null)) return { value: documents[0], outline, positionAt }
+  const message = 'a second YAML document starts here; remove the "---" line above it'
+  return { ...positionAt(outline.startOfNext(0)), level: 'fatal', message }
+}
+
+export function parseYamlDocuments(
+  file: string,
+  source: string,
+): (Omit<YamlFile, 'value'> & { documents: unknown[] }) | Problem {
   const text = source.replace(/^\ufeff/, '')
   const positionAt = positionsIn(file, text)
   try {
     const outline = new Outline(text, parseEvents(text, {}))
     outline.refuseAliasBomb()
     const options = { source: text, schema: AS_TYPED, maxTotalMergeKeys: MOST_MERGED_KEYS }
-    const [value, ...others] = constructFromEvents(outline.events, options)
-    if (others.every((other) => other === null)) return { value, outline, positionAt }
-    const message = 'a second YAML document starts here; remove the "---" line above it'
-    return { ...positionAt(outline.startOfNext(0)), level: 'fatal', message }
+    return { documents: constructFromEvents(outline.events, options), outline, positionAt }
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error
     const advice = ADVICE.find(([fault]) => fault.test(error.reason))?.[1]

@@ -6,8 +6,8 @@ import { scalar } from './shapes.ts'
 import { readFlag, refuse, STRING } from './values.ts'
 
 export const WEB = ['https', 'http']
+export const PROXIES = ['http', 'https', 'socks5', 'socks5h']
 export const MAIL = ['smtps', 'smtp']
-export const PROXIES = ['http', 'https', 'socks5']
 
 /** Says what is wrong without repeating the URL, which is often a secret. */
 export function urlFault(url: string, schemes: string[]): string | undefined {

@@ -58,4 +58,4 @@ export const conditions = z
       !list.some((each) => each.type === 'keywords' && each.within === 'fragments'),
     '"within: fragments" has nothing to search; add a fragment condition',
   )
-  .meta({ orBoolean: true })
+  .meta({ orType: 'boolean' })

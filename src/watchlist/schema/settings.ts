@@ -119,6 +119,6 @@ export const includeEntry = z
       ...settingsShape,
     }),
   )
-  .meta({ orString: true })
+  .meta({ orType: 'string' })
 
 export type EntrySettings = Settings & { categories?: string[] }

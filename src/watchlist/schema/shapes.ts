@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { knownName, unknownName } from '../nearest.ts'
-import { BadValue } from '../problem.ts'
+import { BadValue, NOT_UTF8, quote } from '../problem.ts'
 import { isMapping } from '../yaml-file.ts'
 
 const NOT_A_MAPPING = 'must be a mapping of "key: value" lines'
@@ -23,6 +23,7 @@ export function scalar<Value>(read: (text: string) => Value, json: z.core.JSONSc
 
 function textOf(value: unknown): string {
   if (value === undefined || value === null) throw new BadValue('is missing; add it')
+  if (typeof value === 'string' && value.includes('\ufffd')) throw new BadValue(`${quote(value)} ${NOT_UTF8}`)
   if (typeof value !== 'object') return String(value)
   const kind = Array.isArray(value) ? 'a list' : 'a mapping'
   throw new BadValue(

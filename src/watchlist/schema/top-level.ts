@@ -50,7 +50,7 @@ const issues = z
         .describe('The most new issues in one run; the rest go in a digest.'),
     }),
   )
-  .meta({ orBoolean: true })
+  .meta({ orType: 'boolean' })
 
 /** Entries are checked one by one, so that a bad one costs only itself. */
 export const uncheckedSites = z.unknown().optional().describe('What to watch.')

@@ -1,0 +1,42 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect } from 'vitest'
+import { loadWatchlist, parseWatchlist } from '../../src/watchlist/load.ts'
+import { testContext } from './context.ts'
+import { repositoryAt, tempFolder } from './repository.ts'
+
+/** The watchlist in a text that must have no problem. */
+export function soundWatchlist(text, env = {}) {
+  const { watchlist, problems } = parseWatchlist(text, { env })
+  expect(problems).toEqual([])
+  return watchlist
+}
+
+/** The site that these lines of settings give. */
+export function siteWith(settings, env = {}) {
+  return soundWatchlist(entryWith(settings), env).sites[0]
+}
+
+/** A watchlist whose one entry has these settings, from line 3 and column 5. */
+export function entryWith(settings) {
+  return `sites:\n  - url: a.example\n${settings.replace(/^/gm, '    ')}\n`
+}
+
+/** Each problem as "line:column level message". */
+export function problemsIn(text, env = {}) {
+  return parseWatchlist(text, { env }).problems.map(
+    ({ line, column, level, message }) => `${line}:${column} ${level} ${message}`,
+  )
+}
+
+/** A folder that holds `files`, with a context for commands and a way to read the watchlist back. */
+export function folderWith(files, env = {}) {
+  const cwd = tempFolder()
+  repositoryAt(cwd).write(files)
+  return {
+    cwd,
+    context: testContext({ cwd, env }),
+    text: () => readFileSync(join(cwd, 'watchlist.yml'), 'utf8'),
+    load: (options = {}) => loadWatchlist('watchlist.yml', { cwd, env, ...options }),
+  }
+}

@@ -1,0 +1,58 @@
+import * as fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { addCommand } from '../../src/commands/add.ts'
+import { appendUnder } from '../../src/watchlist/append.ts'
+import { folderWith, soundWatchlist } from '../support/watchlists.ts'
+
+const LAYOUTS = [
+  ['sites:\n  - a.example # first\n', 'sites:\n  - a.example # first\n  - n.example\n'],
+  ['sites:\n- a.example', 'sites:\n- a.example\n- n.example\n'],
+  ['sites:\r\n    - a.example\r\n', 'sites:\r\n    - a.example\r\n    - n.example\r\n'],
+  [
+    'sites:\n  - url: a.example\n    # every: 1h\n\n# Where\nbranch: data\n',
+    'sites:\n  - url: a.example\n    # every: 1h\n  - n.example\n\n# Where\nbranch: data\n',
+  ],
+  ['sites:\n  # - a.example\nbranch: b\n', 'sites:\n  # - a.example\n  - n.example\nbranch: b\n'],
+  ['sites: [] # none\n', 'sites: # none\n  - n.example\n'],
+  ['sites: ["a.example"] # [x]\n', 'sites: ["a.example", n.example] # [x]\n'],
+  ['sites: [\n  a.example # first\n  ]\n', 'sites: [\n  a.example, # first\n  n.example\n  ]\n'],
+  ['sites: "a.example" # one\n', 'sites: [a.example, n.example] # one\n'],
+  ['# Mine\nbranch: data', '# Mine\nbranch: data\nsites:\n  - n.example\n'],
+  ['{"sites": [{"url": "a.example"}]}', '{"sites": [{"url": "a.example"}, n.example]}'],
+]
+
+test.each(LAYOUTS)('adding to %j changes nothing else', async (before, after) => {
+  const { context, text } = folderWith({ 'watchlist.yml': before })
+  expect(await addCommand({ sites: ['n[.]example'] }, context)).toBe(0)
+  expect(text()).toBe(after)
+})
+
+test('any note survives being added to any layout', () => {
+  const note = fc
+    .string({ unit: fc.constantFrom(...'a :#"\'\\[]{},-&*\né'), minLength: 1 })
+    .filter((text) => text === text.trim())
+  const property = fc.property(fc.constantFrom(...LAYOUTS), note, ([before], note) => {
+    const after = appendUnder('watchlist.yml', before, 'sites', [{ url: 'n.example', note }])
+    expect(soundWatchlist(after).sites.at(-1).note).toBe(note)
+  })
+  fc.assert(property, { seed: 1, numRuns: 300 })
+})
+
+test('a category and a note go with each site, and a listed site is left alone', async () => {
+  const { context, text } = folderWith({ 'watchlist.yml': 'categories: { shops: }\nsites:\n  - a.example\n' })
+  await addCommand({ sites: ['A.example', 'b.example'], category: 'Shops', note: 'case #7' }, context)
+  expect(text()).toContain(
+    "  - a.example\n  - url: b.example\n    categories: [shops]\n    note: 'case #7'\n",
+  )
+  expect(context.stderr).toContain('already listed at watchlist.yml:3')
+})
+
+test.each([
+  [{ sites: ['b.example', 'nonsense'] }, 'Nothing was added'],
+  [{ sites: ['b.example'], category: 'shop' }, 'did you mean "shops"?'],
+])('adding %j writes nothing', async (options, words) => {
+  const before = 'categories: { shops: }\nsites: []\n'
+  const { context, text } = folderWith({ 'watchlist.yml': before })
+  await expect(addCommand(options, context)).rejects.toThrow(words)
+  expect(text()).toBe(before)
+})
