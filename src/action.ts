@@ -26,7 +26,7 @@ const context: Context = {
   colour: !process.env.NO_COLOR,
   catchInterruption,
   annotate: ({ level, message, file, line, column }) =>
-    core[level === 'warning' ? 'warning' : 'error'](inertLine(message), {
+    (level === 'warning' ? core.warning : core.error)(inertLine(message), {
       file,
       startLine: line,
       startColumn: column,

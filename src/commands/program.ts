@@ -26,7 +26,12 @@ export function buildProgram(version: string, context: Context, finish: (code: E
         argument.name(),
         command.processedArgs[index],
       ])
-      finish(await (await load())({ ...command.opts(), ...Object.fromEntries(named) } as never, context))
+      finish(
+        await (await load())(
+          { ...command.opts<Record<string, unknown>>(), ...Object.fromEntries(named) } as never,
+          context,
+        ),
+      )
     })
   }
 
@@ -161,15 +166,18 @@ function defineEnquiries(define: Define): void {
     'diff acme-outlet --from 2026-12-01',
     async () => (await import('./diff.ts')).diffCommand,
   )
-    .option('--from <when>', 'a date or a commit')
-    .option('--to <when>', 'a date or a commit')
+    .option('--from <when>', 'a date, a time, a span such as 7d, or a commit')
+    .option('--to <when>', 'as --from')
     .option('--markup', 'compare the HTML instead of the text')
+    .option('--whole-page', 'leave out select, remove, ignore and masks')
   define(
     'search <text>',
     'find the sites that ever showed a text',
     'search "free shipping"',
     async () => (await import('./search.ts')).searchCommand,
-  ).addOption(json())
+  )
+    .addOption(only())
+    .addOption(json())
   define(
     'replay',
     "run today's watchlist over stored history",
@@ -186,6 +194,7 @@ function defineEnquiries(define: Define): void {
     async () => (await import('./report.ts')).reportCommand,
   )
     .requiredOption('--out <folder>', 'where to write')
+    .option('--title <text>', "the report's heading")
     .addOption(only())
     .addOption(since())
   define(

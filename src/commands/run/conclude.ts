@@ -69,11 +69,11 @@ function distinct(troubles: Trouble[], { watchlist }: Run): Trouble[] {
 
 async function deliver(run: Run, recorded: Recorded, troubles: Trouble[]): Promise<Delivered> {
   const { archive, context, github, options, watchlist } = run
-  await run.triage?.acknowledge()
+  const unacknowledged = (await run.triage?.acknowledge()) ?? []
   // What appeared in the outbox while we ran belongs to a run that is delivering it now.
   const ours = new Set([...run.inherited, ...recorded.queued])
   const delivery = await deliverOutbox({
-    ...{ records: archive, github, watchlist, troubles, now: context.now },
+    ...{ records: archive, github, watchlist, troubles, env: context.env, now: context.now },
     skip: new Set((await listOutbox(archive)).filter((entry) => !ours.has(entry))),
     commit: recorded.pushed ? recorded.commit : undefined,
     complete: options.only === undefined,
@@ -86,5 +86,5 @@ async function deliver(run: Run, recorded: Recorded, troubles: Trouble[]): Promi
       return 'Record what was delivered'
     },
   })
-  return { troubles: [...delivery.troubles, ...problems], issues: delivery.issues }
+  return { troubles: [...unacknowledged, ...delivery.troubles, ...problems], issues: delivery.issues }
 }

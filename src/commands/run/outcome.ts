@@ -5,7 +5,8 @@ import type { Notes } from '../../archive/ledger.ts'
 import { snapshotFiles } from '../../archive/site-files.ts'
 import { digestOf } from '../../page/digest.ts'
 import { type SiteReport, siteReport } from '../../report/run-report.ts'
-import { headerOf, type Visit } from '../../visit/visit.ts'
+import { retryAfterMs } from '../../visit/retry-after.ts'
+import type { Visit } from '../../visit/visit.ts'
 import type { RuleName } from '../../watchlist/rule-names.ts'
 import { highestSeverity } from '../../watchlist/severity.ts'
 import type { Examination } from './examine.ts'
@@ -91,10 +92,6 @@ function notesOf(examination: Examination, kept: Visit): Notes {
 }
 
 function retryTime({ response, at }: Visit): string | undefined {
-  const asked = (response?.status === 429 || response?.status === 503) && headerOf(response, 'retry-after')
-  if (!asked) return undefined
-  const waitMs = /^\d+$/.test(asked) ? Number(asked) * 1000 : Date.parse(asked) - Date.parse(at)
-  return waitMs > 0
-    ? new Date(Date.parse(at) + Math.min(waitMs, MAX_POSTPONEMENT_MS)).toISOString()
-    : undefined
+  const waitMs = response && retryAfterMs(response, new Date(at))
+  return waitMs ? new Date(Date.parse(at) + Math.min(waitMs, MAX_POSTPONEMENT_MS)).toISOString() : undefined
 }
