@@ -55,11 +55,10 @@ export function assemble(
     const message = `channel ${quote(name)}: ${fault.message}`
     problems.push({ ...problemOf(fault, positionOf(root, ['channels', name])), message })
   }
-  const { timeout, pace, budget, ...rest } = top.network
-  const network = { timeoutMs: timeout, paceMs: pace, budgetMs: budget, ...rest }
+  const { branch, network, issues } = top
   const secrets = variables?.secrets ?? {}
   return {
-    watchlist: { branch: top.branch, network, channels, maxNewIssues: top.issues.maxNew, sites, secrets },
+    watchlist: { branch, network, channels, maxNewIssues: issues.maxNew, sites, secrets },
     problems: inOrder(problems, positionOf(root).file),
   }
 }

@@ -1,7 +1,11 @@
-import { BUILT_IN, type FullSettings, type Settings } from './schema/settings.ts'
+import { BUILT_IN, type FullSettings, type Settings, settingsShape } from './schema/settings.ts'
 import type { Brand, Condition, Request, Site } from './site.ts'
 
-const ADDED_UP = ['keywords', 'remove', 'ignore', 'notify', 'assignees'] as const
+/** Every key is there from the start, which keeps the copying of it quick. */
+const BLANK: FullSettings = {
+  ...Object.fromEntries(Object.keys(settingsShape).map((key) => [key, undefined])),
+  ...BUILT_IN,
+}
 const KEY_LIKE = /auth|cookie|token|secret|key|passw|session|credential|signature/
 
 /** All of a site that does not depend on its URL, so that entries with the same settings share it. */
@@ -9,11 +13,22 @@ export type Profile = Omit<Site, 'url' | 'position' | 'request'> & { request: Om
 
 /** Later layers win, except that lists add up, and rules and headers merge. */
 export function foldSettings(layers: Settings[]): FullSettings {
-  const folded: FullSettings = Object.assign({}, BUILT_IN, ...layers)
-  for (const key of ADDED_UP) folded[key] = [...new Set(layers.flatMap((layer) => layer[key] ?? []))]
-  folded.rules = Object.assign({}, ...layers.map((layer) => layer.rules))
-  folded.headers = Object.assign({}, ...layers.map((layer) => layer.headers))
+  const folded = { ...BLANK }
+  for (const { keywords, remove, ignore, notify, assignees, rules, headers, ...rest } of layers) {
+    Object.assign(folded, rest)
+    folded.keywords = union(folded.keywords, keywords)
+    folded.remove = union(folded.remove, remove)
+    folded.ignore = union(folded.ignore, ignore)
+    folded.notify = union(folded.notify, notify)
+    folded.assignees = union(folded.assignees, assignees)
+    if (rules) folded.rules = { ...folded.rules, ...rules }
+    if (headers) folded.headers = { ...folded.headers, ...headers }
+  }
   return folded
+}
+
+function union(held: string[] | undefined, added: string[] | undefined): string[] | undefined {
+  return added ? [...new Set([...(held ?? []), ...added])] : held
 }
 
 export function profileOf(settings: FullSettings, categories: string[], brands: Brand[]): Profile {
@@ -35,6 +50,28 @@ export function profileOf(settings: FullSettings, categories: string[], brands: 
       goneWhen: settings.goneWhen,
     },
     delivery: { issues, notify, assignees, defang },
+  }
+}
+
+/** A site's own `note` wins over the one that it shares. */
+export function siteOf(
+  profile: Profile,
+  own: Pick<Site, 'url' | 'request' | 'position' | 'note' | 'unlisted'>,
+): Site {
+  const { url, request, position, note = profile.note, unlisted } = own
+  const { categories, schedule, reading, judging, takedown, delivery } = profile
+  return {
+    url,
+    position,
+    categories,
+    note,
+    unlisted,
+    schedule,
+    request,
+    reading,
+    judging,
+    takedown,
+    delivery,
   }
 }
 

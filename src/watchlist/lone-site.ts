@@ -1,4 +1,4 @@
-import { foldSettings, profileOf } from './fold-settings.ts'
+import { foldSettings, profileOf, siteOf } from './fold-settings.ts'
 import { messageOf } from './place.ts'
 import { BadValue } from './problem.ts'
 import { siteEntry } from './schema/settings.ts'
@@ -13,7 +13,7 @@ export function loneSite(url: string, settings: object = {}): Site {
   if (!entry.success) throw new UserError(entry.error.issues.map(messageOf).join('\n'))
   const profile = profileOf(foldSettings([entry.data]), entry.data.categories ?? [], [])
   try {
-    return { ...profile, ...targetOf(url, profile.request), position: { file: '', line: 1, column: 1 } }
+    return siteOf(profile, { ...targetOf(url, profile.request), position: { file: '', line: 1, column: 1 } })
   } catch (error) {
     throw error instanceof BadValue ? new UserError(error.message) : error
   }

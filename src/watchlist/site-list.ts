@@ -1,5 +1,5 @@
 import type { Entries, Entry } from './entries.ts'
-import { foldSettings, type Profile, profileOf } from './fold-settings.ts'
+import { foldSettings, type Profile, profileOf, siteOf } from './fold-settings.ts'
 import type { Fault } from './place.ts'
 import { BadValue, quote } from './problem.ts'
 import { linkNames } from './references.ts'
@@ -62,20 +62,14 @@ export class SiteList {
     own: EntrySettings[],
     usual = this.#profile(own, false),
   ): void {
-    const { typed, position } = entry
+    const { typed, position, unlisted } = entry
     try {
       const { url, request } = targetOf(typed, usual.request, this.#variables)
       const first = this.#sites.get(url)
       const profile = this.#official.has(url) ? this.#profile(own, true) : usual
+      const note = own.findLast((layer) => layer.note)?.note
       if (first) this.problems.push(duplicate(entry, first))
-      else
-        this.#sites.set(url, {
-          ...profile,
-          url,
-          position,
-          request,
-          ...(entry.unlisted && { unlisted: true }),
-        })
+      else this.#sites.set(url, siteOf(profile, { url, request, position, note, unlisted }))
     } catch (error) {
       if (!(error instanceof BadValue)) throw error
       this.problems.push(problemOf(error, position))
@@ -88,16 +82,11 @@ export class SiteList {
 
   #profile(own: EntrySettings[], isOfficial: boolean): Profile {
     // Notes differ from entry to entry, and would keep the rest from being shared.
-    const key = JSON.stringify([isOfficial, ...own.map((layer) => ({ ...layer, note: undefined }))])
-    const profile =
-      this.#profiles.get(key) ??
-      this.#fold(
-        own.map(({ note, ...layer }) => layer),
-        isOfficial,
-      )
+    const layers = own.map(({ note, ...layer }) => layer)
+    const key = JSON.stringify([isOfficial, layers])
+    const profile = this.#profiles.get(key) ?? this.#fold(layers, isOfficial)
     this.#profiles.set(key, profile)
-    const note = own.findLast((layer) => layer.note)?.note
-    return note ? { ...profile, note } : profile
+    return profile
   }
 
   #fold(own: EntrySettings[], isOfficial: boolean): Profile {

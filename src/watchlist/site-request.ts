@@ -9,23 +9,40 @@ import { hasVariable, UnsetVariables, type Variables, variablesIn } from './vari
 type Template = Profile['request']
 type Target = { url: string; request: Request }
 
-function variablesOf({ url, body, userAgent, proxy, headers }: Template & { url?: string }): string[] {
-  return variablesIn(url, body, userAgent, proxy, ...Object.values(headers))
+function textsOf({ body = '', userAgent, proxy = '', headers }: Template): string[] {
+  return [body, userAgent, proxy, ...Object.values(headers)]
 }
 
-const needsSecrets = new WeakMap<Template, boolean>()
+export function variablesOf(request: Request): string[] {
+  return variablesIn(request.url, ...textsOf(request))
+}
 
 /** A site's identity and request. Without `variables`, every `${NAME}` stays as written. Throws BadValue. */
 export function targetOf(typed: string, template: Template, variables?: Variables): Target {
   if (template.body !== undefined && /^(?:GET|HEAD)$/.test(template.method)) {
     throw new BadValue(`a ${template.method} request has no body; remove "body", or set "method: POST"`)
   }
-  if (!needsSecrets.has(template)) needsSecrets.set(template, variablesOf(template).length > 0)
-  if (needsSecrets.get(template) || hasVariable(typed)) return secretTarget(typed, template, variables)
+  if (hasVariable(typed) || textsOf(template).some(hasVariable))
+    return secretTarget(typed, template, variables)
   const { address, bare } = accepted(parseSiteUrl(typed))
   const url = identityOf(address)
   const hasCredentials = template.hasCredentials || url !== address.href
-  return { url, request: { ...template, url: address.href, bare, hasCredentials } }
+  // Spelt out, because spreading takes a second longer over 100,000 sites.
+  const { method, body, headers, userAgent, proxy, render, waitFor, screenshot } = template
+  const request = {
+    url: address.href,
+    bare,
+    method,
+    body,
+    headers,
+    userAgent,
+    proxy,
+    hasCredentials,
+    render,
+    waitFor,
+    screenshot,
+  }
+  return { url, request }
 }
 
 function secretTarget(typed: string, template: Template, variables?: Variables): Target {

@@ -6,13 +6,13 @@ export const VARIABLE = /\$\{([A-Za-z_]\w*)\}/g
 
 export type Environment = Record<string, string | undefined>
 
-export function variablesIn(...texts: (string | undefined)[]): string[] {
-  const names = texts.flatMap((text) => [...(text ?? '').matchAll(VARIABLE)].map((match) => match[1] ?? ''))
+export function variablesIn(...texts: string[]): string[] {
+  const names = texts.flatMap((text) => [...text.matchAll(VARIABLE)].map((match) => match[1] ?? ''))
   return [...new Set(names)]
 }
 
 export function hasVariable(text: string): boolean {
-  return text.search(VARIABLE) !== -1
+  return text.includes('${') && text.search(VARIABLE) !== -1
 }
 
 export class UnsetVariables extends BadValue {

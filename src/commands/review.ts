@@ -1,0 +1,65 @@
+import { appendFile } from 'node:fs/promises'
+import { relative, resolve } from 'node:path'
+import { openArchive } from '../archive/archive.ts'
+import { askGit, connectGit, type Repository } from '../archive/git.ts'
+import { replayHistory } from '../archive/history/replay.ts'
+import { shallowNotice } from '../archive/history/shallow.ts'
+import { type Changes, changesBetween } from '../watchlist/changes.ts'
+import { loadWatchlist } from '../watchlist/load.ts'
+import { UserError } from '../watchlist/user-error.ts'
+import type { Context, ExitCode } from './context.ts'
+import { DEFAULT_WATCHLIST, printProblems } from './open-watchlist.ts'
+import { readBase } from './review/base.ts'
+import { previewSites } from './review/previews.ts'
+import { type Review, renderReview } from './review/summary.ts'
+
+const MOST_PREVIEWED = 25
+const MOST_REPLAYED = { sites: 100, versions: 500 }
+
+/** The work tree holds a pull request, which is untrusted: only the base's settings are acted on. */
+export async function reviewCommand(
+  options: { base: string; watchlist?: string },
+  context: Context,
+): Promise<ExitCode> {
+  const root = await askGit(connectGit(context.cwd, context.env), 'rev-parse', '--show-toplevel')
+  if (!root) throw new UserError('A review compares two commits, so run it inside the git repository.')
+  const repository = connectGit(root, context.env)
+  const file = relative(root, resolve(context.cwd, options.watchlist ?? DEFAULT_WATCHLIST))
+  const { trusted, before } = await readBase(repository, options.base, file)
+  const { watchlist, problems } = await loadWatchlist(file, { cwd: root, env: {}, untrusted: true })
+  printProblems(problems, context)
+
+  const review: Review = { problems }
+  if (watchlist) {
+    const changes = changesBetween(before, watchlist)
+    const sites = [...changes.added, ...changes.changed.map(({ site }) => site)]
+    review.changes = changes
+    review.previews = await previewSites(sites.slice(0, MOST_PREVIEWED), trusted?.network, context)
+    review.replay = await replayChangedRules(repository, trusted?.branch, changes)
+  }
+
+  const summaryFile = context.env.GITHUB_STEP_SUMMARY
+  if (summaryFile) await appendFile(summaryFile, `${renderReview(review)}\n`)
+  else context.out(renderReview(review))
+  return problems.some(({ level }) => level !== 'warning') ? 2 : 0
+}
+
+async function replayChangedRules(
+  { root, env }: Repository,
+  branch: string | undefined,
+  { changed }: Changes,
+): Promise<Review['replay']> {
+  const sites = changed.filter(({ altersRules }) => altersRules).map(({ site }) => site)
+  if (sites.length === 0) return undefined
+  const archive = await openArchive({ cwd: root, branch, env })
+  try {
+    const replay = await replayHistory(archive, sites.slice(0, MOST_REPLAYED.sites), {
+      maxVersions: MOST_REPLAYED.versions,
+    })
+    const cut =
+      sites.length > MOST_REPLAYED.sites ? `Only the first ${MOST_REPLAYED.sites} sites were tried.` : ''
+    return { ...replay, notice: `${cut} ${shallowNotice(archive) ?? ''}`.trim() }
+  } finally {
+    archive.close()
+  }
+}

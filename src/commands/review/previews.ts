@@ -1,0 +1,61 @@
+import { LimitError } from '../../page/limit-error.ts'
+import { viewOf } from '../../page/view.ts'
+import { readLook } from '../../rules/look.ts'
+import { sightingOf } from '../../rules/sighting.ts'
+import type { Sighting } from '../../rules/snapshot.ts'
+import { visitEach } from '../../visit/schedule.ts'
+import { createVisitor, type Visitor } from '../../visit/visitor.ts'
+import { network as networkSchema } from '../../watchlist/schema/network.ts'
+import type { Site } from '../../watchlist/site.ts'
+import { variablesOf } from '../../watchlist/site-request.ts'
+import type { Network } from '../../watchlist/watchlist.ts'
+import type { Context } from '../context.ts'
+
+/** `picked` is the text that `select` gives, empty when it matches nothing. */
+export type SitePreview = { site: Site } & ((Sighting & { picked?: string }) | { withheld: string })
+
+/** Visits a stranger's sites, with the base's network settings and none of the environment. */
+export async function previewSites(
+  sites: Site[],
+  trusted: Network | undefined,
+  { now }: Context,
+): Promise<SitePreview[]> {
+  const network = { ...(trusted ?? networkSchema.parse({})), rdap: false }
+  const previews = new Map<string, SitePreview>()
+  const harmless: Site[] = []
+  for (const site of sites) {
+    const withheld = reasonToWithhold(site)
+    previews.set(site.url, { site, withheld: withheld ?? 'time ran out' })
+    if (!withheld)
+      harmless.push({
+        ...site,
+        request: { ...site.request, proxy: undefined, render: false, screenshot: false },
+      })
+  }
+  const visitor = createVisitor({ network, secrets: {}, env: {}, now, untrusted: true })
+  try {
+    await visitEach(harmless, network, AbortSignal.timeout(network.budgetMs), async (site) => {
+      previews.set(site.url, await previewSite(site, visitor))
+    })
+  } finally {
+    await visitor.close()
+  }
+  return [...previews.values()]
+}
+
+function reasonToWithhold({ request }: Site): string | undefined {
+  if (variablesOf({ ...request, proxy: undefined }).length > 0) return 'it needs a secret'
+  return request.method === 'GET' ? undefined : `it sends a ${request.method} request`
+}
+
+async function previewSite(site: Site, visitor: Visitor): Promise<SitePreview> {
+  const visit = await visitor.visit(site)
+  try {
+    const look = await readLook(visit, { site, tally: {}, visits: [visit], originals: [] })
+    const view = look.page && site.reading.select ? await viewOf(look.page, site.reading, []) : undefined
+    return { site, ...sightingOf(look), picked: view?.text }
+  } catch (error) {
+    if (!(error instanceof LimitError)) throw error
+    return { site, withheld: error.message }
+  }
+}
