@@ -1,0 +1,47 @@
+import { diffTexts } from '../../page/diff.ts'
+import { LimitError } from '../../page/limit-error.ts'
+import type { Diff, Mask, StoredPage } from '../../page/page.ts'
+import type { Site } from '../../watchlist/site.ts'
+import type { Archive } from '../archive.ts'
+import { readVersion, type Version } from './versions.ts'
+
+/** With a `site`, only the part of the page that its settings and masks compare. */
+export type ChangeView = { part: 'text' | 'markup'; site?: Site; lines: number }
+
+export async function diffVersions(
+  archive: Archive,
+  before: Version,
+  after: Version,
+  view: ChangeView,
+): Promise<Diff> {
+  const snapshots = await Promise.all([readVersion(archive, before), readVersion(archive, after)])
+  const whole = snapshots.map(({ page }) => page?.[view.part] ?? '')
+  const narrowed =
+    whole[0] === whole[1]
+      ? whole
+      : await Promise.all(snapshots.map(({ page }) => comparedPart(page, after.features.masks, view))).catch(
+          (error: unknown) => {
+            // The whole page is more use than no diff at all.
+            if (error instanceof LimitError) return whole
+            throw error
+          },
+        )
+  const [was = '', is = ''] = narrowed
+  return diffTexts(was, is, { lines: view.lines })
+}
+
+async function comparedPart(
+  page: StoredPage | undefined,
+  masks: Mask[],
+  { part, site }: ChangeView,
+): Promise<string> {
+  if (!page) return ''
+  const { select, remove = [], ignore = [] } = site?.reading ?? {}
+  if (!site || (!select && remove.length + ignore.length + masks.length === 0)) return page[part]
+  const [{ rereadPage }, { viewOf }] = await Promise.all([
+    import('../../page/read.ts'),
+    import('../../page/view.ts'),
+  ])
+  const view = await viewOf(await rereadPage(page, site), site.reading, masks)
+  return view.selectorMissing ? page[part] : view[part]
+}

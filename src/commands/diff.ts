@@ -1,0 +1,26 @@
+import { chooseChange } from '../archive/history/choose-versions.ts'
+import { renderChange } from '../report/history/change.ts'
+import type { Context, ExitCode } from './context.ts'
+import { namedHistory, withHistory } from './open-history.ts'
+
+type DiffOptions = {
+  site: string
+  watchlist?: string
+  from?: string
+  to?: string
+  markup?: boolean
+  wholePage?: boolean
+}
+
+const MAX_LINES = 20_000
+
+export function diffCommand(options: DiffOptions, context: Context): Promise<ExitCode> {
+  return withHistory<ExitCode>(options, context, async (open) => {
+    const history = await namedHistory(open, options.site)
+    const site = options.wholePage ? undefined : open.watchlist.sites.find(({ url }) => url === history.url)
+    const view = { part: options.markup ? 'markup' : 'text', site, lines: MAX_LINES } as const
+    const change = await chooseChange(open.archive, history, { ...options, now: context.now() }, view)
+    context.out(renderChange(change, view.part, context.colour))
+    return 0
+  })
+}

@@ -1,0 +1,48 @@
+import { applyVerdicts } from '../alerts/verdicts.ts'
+import { type Archive, openArchive } from '../archive/archive.ts'
+import { findStoredSite } from '../archive/history/find-site.ts'
+import { shallowNotice } from '../archive/history/shallow.ts'
+import { type SiteHistory, siteVersions } from '../archive/history/versions.ts'
+import { chooseSites } from '../watchlist/choose.ts'
+import type { Site } from '../watchlist/site.ts'
+import { UserError } from '../watchlist/user-error.ts'
+import type { Watchlist } from '../watchlist/watchlist.ts'
+import type { Context } from './context.ts'
+import { openWatchlist } from './open-watchlist.ts'
+
+/** The watchlist's sites have triage verdicts folded in, as they have in a run. */
+export type OpenHistory = { archive: Archive; watchlist: Watchlist }
+
+export async function withHistory<Result>(
+  options: { watchlist?: string },
+  context: Context,
+  work: (history: OpenHistory) => Promise<Result>,
+): Promise<Result> {
+  const { watchlist } = await openWatchlist(options, context)
+  const archive = await openArchive({ cwd: context.cwd, env: context.env, branch: watchlist.branch })
+  try {
+    const notice = shallowNotice(archive)
+    if (notice) context.err(notice)
+    const sites = await applyVerdicts(archive, watchlist.sites)
+    return await work({ archive, watchlist: { ...watchlist, sites } })
+  } finally {
+    archive.close()
+  }
+}
+
+/** The versions of the site that the user named. There is at least one. */
+export async function namedHistory({ archive, watchlist }: OpenHistory, name: string): Promise<SiteHistory> {
+  const listed = watchlist.sites.map((site) => site.url)
+  const url = await findStoredSite(archive, listed, name)
+  const versions = await siteVersions(archive, url)
+  if (versions.length === 0)
+    throw new UserError(`Nothing is stored of ${url} yet. "revisitor run" visits it.`)
+  return { url, versions }
+}
+
+/** A mistyped `--only` would otherwise give an empty answer that looks like good news. */
+export function chosenSites({ watchlist }: OpenHistory, only: string | undefined): Site[] {
+  const sites = chooseSites(watchlist.sites, only)
+  if (only && sites.length === 0) throw new UserError(`--only "${only}" matches no category and no site.`)
+  return sites
+}

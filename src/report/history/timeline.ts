@@ -1,0 +1,50 @@
+import { counted } from '../../alerts/shortlist.ts'
+import { alertReasons } from '../../archive/history/alerted.ts'
+import type { SiteHistory, Version } from '../../archive/history/versions.ts'
+import { highestSeverity } from '../../watchlist/severity.ts'
+import { type Colours, coloursFor, findingLine, shortCommit, shown, stamp } from './wording.ts'
+
+export function timelineJson({ url, versions }: SiteHistory): object[] {
+  return versions.map(
+    ({ commit, features: { seenAt, state, reason, status, finalUrl, title, keywords, change } }) => ({
+      url,
+      commit,
+      date: seenAt,
+      state,
+      reason,
+      status,
+      finalUrl,
+      title,
+      keywords: Object.keys(keywords).filter((keyword) => keywords[keyword]),
+      change: change.kind,
+      difference: change.difference,
+      quiet: change.quiet,
+      alert: alertReasons(change).length > 0,
+      severity: highestSeverity(change.findings),
+      findings: change.findings,
+    }),
+  )
+}
+
+export function renderTimeline({ url, versions }: SiteHistory, colour: boolean): string {
+  const colours = coloursFor(colour)
+  const heading = `${colours.bold(shown(url))}: ${counted(versions.length, 'version')}, times in UTC`
+  return [heading, '', ...versions.flatMap((version) => versionLines(version, colours))].join('\n')
+}
+
+export function versionHeading({ commit, features }: Version, colours: Colours): string {
+  const { seenAt, state, status, reason, title } = features
+  const facts = [status ?? shown(reason), title && `"${shown(title)}"`].filter(Boolean).join('  ')
+  const label = colours.bold(state.padEnd('placeholder'.length))
+  return `${stamp(seenAt)}  ${colours.dim(shortCommit(commit))}  ${label}  ${facts}`.trimEnd()
+}
+
+function versionLines(version: Version, colours: Colours): string[] {
+  const { findings, kind, quiet } = version.features.change
+  const remark = kind === 'baseline' ? 'first sight' : quiet && `quiet: ${shown(quiet)}`
+  const details = [
+    ...findings.map((finding) => findingLine(finding, colours)),
+    ...(remark ? [colours.dim(remark)] : []),
+  ]
+  return [versionHeading(version, colours), ...details.map((line) => `    ${line}`)]
+}

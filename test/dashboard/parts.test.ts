@@ -1,0 +1,66 @@
+import { parse } from 'csv-parse/sync'
+import * as fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { diffTexts } from '../../src/page/diff.ts'
+import { sitesCsv } from '../../src/report/csv.ts'
+import { chartOf } from '../../src/report/dashboard/chart.ts'
+import { sideBySide } from '../../src/report/dashboard/diff-rows.ts'
+import { noiseOf } from '../../src/report/dashboard/noise.ts'
+
+const change = (rule, more = {}, severity = 'medium') => ({
+  findings: [{ rule, severity, summary: '' }],
+  ...more,
+})
+
+test('no cell becomes a formula, and none spills into its neighbour', () => {
+  const hostile = fc.string({ unit: fc.constantFrom(...'=+-@＝\t\r\n ,;"a1') })
+  fc.assert(
+    fc.property(hostile, (text) => {
+      const site = {
+        url: 'u',
+        title: text,
+        state: 'live',
+        categories: [text],
+        note: text,
+        lastFinding: { summary: text },
+      }
+      const [, cells, ...rest] = parse(sitesCsv([site]), { bom: true })
+      expect([cells.length, rest]).toEqual([7, []])
+      for (const cell of cells) expect(cell).not.toMatch(/^\s*[=+\-@＝]/)
+      expect(cells[1]).toContain(text.trim())
+    }),
+    { seed: 1 },
+  )
+})
+
+test.each([
+  ['remove: ["#a", ".b"]', change('content', { regions: ['#a', '.b'], difference: 0.01 })],
+  ['threshold: 3%', change('content', { difference: 0.02 })],
+  ['rules: { content: info }', change('content', { difference: 0.4 })],
+  ['rules: { title: info }', change('title')],
+  [undefined, change('keyword-appeared', {}, 'high')],
+  [undefined, change('takedown-confirmed')],
+])('a site that keeps alerting in one way is offered %s', (setting, alert) => {
+  expect(noiseOf([alert, alert, alert])?.setting).toBe(setting)
+})
+
+test('a chart of years keeps to sixty columns and ends today', () => {
+  const spans = [
+    ['2020-01-01T00:00:00.000Z', 'parked'],
+    ['2026-03-20T09:00:00.000Z', 'live'],
+  ]
+  const chart = chartOf([spans], spans[0][0], new Date('2026-03-20T10:00:00Z'))
+  expect(chart).toHaveLength(60)
+  expect(chart.slice(-2).map(({ counts }) => [counts.parked, counts.live])).toEqual([
+    [1, 0],
+    [0, 1],
+  ])
+})
+
+test('the diff of two huge pages is small, and opens both of them', () => {
+  const page = (word) => Array.from({ length: 2000 }, (_, line) => `${word} ${line} `.repeat(50)).join('\n')
+  const { rows, cut } = sideBySide(diffTexts(page('old'), page('new'), { lines: 160 }))
+  expect(cut).toBe(true)
+  expect(JSON.stringify(rows[0])).toMatch(/old.*new/)
+  expect(rows.length).toBeLessThanOrEqual(40)
+})

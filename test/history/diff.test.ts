@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest'
+import { diffCommand } from '../../src/commands/diff.ts'
+import { march, pageWith, storedHistory } from '../support/stored-history.ts'
+
+const SHOP = 'https://shop.example/'
+
+async function risingPrices() {
+  const history = storedHistory(`sites: [${SHOP}]\n`)
+  const commits = []
+  for (const day of [2, 4, 6]) {
+    commits.push(
+      await history.see(
+        SHOP,
+        march(day),
+        pageWith(`<p>Tables cost ${day}0</p><p id="stock">Batch ${day}</p>`),
+      ),
+    )
+  }
+  const print = async (options) => (await history.run(diffCommand, { site: 'shop', ...options })).stdout
+  const prices = async (options) =>
+    (await print(options))
+      .match(/^[-+] Tables cost \d+/gm)
+      ?.join()
+      .replaceAll(' Tables cost ', '')
+  return { history, commits, print, prices }
+}
+
+test('it shows the last change, or the one between two dates or commits', async () => {
+  const { commits, prices } = await risingPrices()
+  expect(await prices({})).toBe('-40,+60')
+  expect(await prices({ to: '2026-03-04' })).toBe('-20,+40')
+  expect(await prices({ from: '2026-03-03', to: '2026-03-07' })).toBe('-20,+60')
+  expect(await prices({ from: '2020-01-01' })).toBe('-20,+60')
+  expect(await prices({ from: commits[0].slice(0, 8), to: 'HEAD~1' })).toBe('-20,+40')
+})
+
+test("it leaves out what today's settings leave out, unless asked for the whole page", async () => {
+  const { history, print } = await risingPrices()
+  history.list(`sites: [{ url: "${SHOP}", remove: ["#stock"] }]\n`)
+  expect(await print({})).not.toContain('+ Batch')
+  expect(await print({ wholePage: true })).toContain('+ Batch 6')
+  expect(await print({ markup: true })).toMatch(/^\+.*Tables cost 60/m)
+  expect(await print({ markup: true })).toContain('<p')
+})
+
+test('it says so when there is nothing to compare, and refuses a point that it cannot place', async () => {
+  const { print } = await risingPrices()
+  expect(await print({ to: '2026-03-02' })).toContain('nothing to compare')
+  await expect(print({ to: '2026-03-01' })).rejects.toThrow(/first seen after/)
+  await expect(print({ from: '2026-02-30' })).rejects.toThrow(/neither a commit/)
+  await expect(print({ from: '--all' })).rejects.toThrow(/neither a commit/)
+})

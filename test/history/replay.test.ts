@@ -1,0 +1,71 @@
+import { expect, test } from 'vitest'
+import { openArchive } from '../../src/archive/archive.ts'
+import { replayHistory } from '../../src/archive/history/replay.ts'
+import { replayCommand } from '../../src/commands/replay.ts'
+import { loneSite } from '../../src/watchlist/lone-site.ts'
+import { cleanEnv } from '../support/context.ts'
+import { march, pageWith, storedHistory } from '../support/stored-history.ts'
+
+const SHOP = 'https://shop.example/'
+const listing = (settings = '') => `sites: [{ url: "${SHOP}", ${settings} }]\n`
+
+async function shopThatTurnsToOutlet() {
+  const history = storedHistory(listing())
+  const offers = ['Chairs', 'Tables', 'Outlet prices', 'Outlet beds']
+  for (const [index, offer] of offers.entries()) {
+    await history.see(SHOP, march(index + 1), pageWith(`<p id="offer">${offer}</p>`))
+  }
+  return history
+}
+
+const rules = (reasons) => reasons.map(({ rule }) => rule)
+
+test('the same watchlist raises the same alerts, and nothing is written', async () => {
+  const history = await shopThatTurnsToOutlet()
+  const state = () => [
+    history.git('status', '--porcelain'),
+    history.git('count-objects'),
+    history.git('show-ref'),
+  ]
+  const before = state()
+  const { versions, alerts } = (await history.run(replayCommand, { json: true })).json()
+  expect(versions).toBe(4)
+  expect(alerts.map(({ was, would }) => [rules(was), rules(would)])).toEqual(
+    Array(3).fill([['content'], ['content']]),
+  )
+  expect(state()).toEqual(before)
+})
+
+test('a new keyword would have caught the change, and a removed region would have quietened the rest', async () => {
+  const history = await shopThatTurnsToOutlet()
+  history.list(listing('keywords: [outlet]'))
+  const { alerts } = (await history.run(replayCommand, { json: true, since: '2026-03-03' })).json()
+  expect(alerts.map(({ at, would }) => [at, would[0].rule])).toEqual([
+    [march(3), 'keyword-appeared'],
+    [march(4), 'content'],
+  ])
+  history.list(listing('remove: ["#offer"]'))
+  expect((await history.run(replayCommand, {})).stdout).toContain(
+    '0 alerts where there were 3: 0 new, 3 dropped',
+  )
+})
+
+test('it names the settings that stored pages cannot answer for, and refuses bad flags', async () => {
+  const history = storedHistory(listing('compare: exact'))
+  expect((await history.run(replayCommand, {})).stdout).toContain(
+    '"compare: exact" (1 site) needs the page as served',
+  )
+  await expect(history.run(replayCommand, { since: 'March' })).rejects.toThrow(/--since takes a date/)
+  await expect(history.run(replayCommand, { only: 'bank' })).rejects.toThrow(/matches no category/)
+})
+
+test('a bound keeps the latest versions and counts the rest', async () => {
+  const history = await shopThatTurnsToOutlet()
+  const archive = await openArchive({ cwd: history.root, env: cleanEnv })
+  const replay = await replayHistory(archive, [loneSite(SHOP)], { maxVersions: 1 }).finally(archive.close)
+  expect(replay).toMatchObject({
+    versions: 1,
+    skippedVersions: 3,
+    alerts: [{ at: march(4), would: [{ rule: 'content' }] }],
+  })
+})
