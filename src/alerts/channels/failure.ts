@@ -12,7 +12,8 @@ const FAULTS: Record<string, string> = {
   ENOTFOUND: 'the host name does not resolve',
   EDNS: 'the host name does not resolve',
   ECONNREFUSED: 'nothing answers at that address and port',
-  ERR_INVALID_URL: "the channel's URL, or the proxy's, is not valid",
+  ERR_INVALID_URL: "the channel's URL is not valid",
+  connection: 'the proxy variable is not an http, https or socks5 URL',
   ESOCKET: 'the mail server could not be reached. Port 465 needs smtps://, and port 587 smtp://',
   ETLS: 'no secure connection to the mail server could be made',
 }

@@ -1,11 +1,13 @@
 import { STATUS_CODES } from 'node:http'
-import { unescape as decodePercent } from 'node:querystring'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type Dispatcher, EnvHttpProxyAgent, request } from 'undici'
-import { basicAuthorisation, type Connection, type Post, Refusal } from './sender.ts'
+import { Agent, type Dispatcher, ProxyAgent, request } from 'undici'
+import { basicCredentials, parseProxy } from '../../visit/http/proxy.ts'
+import { type Environment, proxyFromEnvironment } from '../../visit/http/proxy-choice.ts'
+import { type Connection, type Post, Refusal } from './sender.ts'
 
 type Reply = { status: number; headers: Dispatcher.ResponseData['headers']; text: string }
 
+const CONNECT_TIMEOUT_MS = 10_000
 const MAX_REPLY_BYTES = 1024 * 1024
 /** A longer wait is left to the next run. */
 const MAX_WAIT_SECONDS = 30
@@ -13,23 +15,12 @@ const DEFAULT_WAIT_SECONDS = 1
 /** By status. Anything else would fail again, or may already have been shown. */
 const RETRIES: Record<number, number> = { 429: 4, 502: 1, 503: 1 }
 
-export function openConnection(
-  env: Record<string, string | undefined>,
-  signal: AbortSignal,
-): Connection & { close(): Promise<void> } {
-  const anyProxy = env.all_proxy || env.ALL_PROXY || ''
-  const dispatcher = new EnvHttpProxyAgent({
-    httpProxy: withScheme(env.http_proxy || env.HTTP_PROXY || anyProxy),
-    httpsProxy: withScheme(env.https_proxy || env.HTTPS_PROXY || anyProxy),
-    noProxy: env.no_proxy || env.NO_PROXY || '',
-    proxyTunnel: false,
-    maxResponseSize: MAX_REPLY_BYTES,
-  })
+export function openConnection(env: Environment, signal: AbortSignal): Connection {
   let waitSeconds = 0
   const post = async (outgoing: Post): Promise<void> => {
     for (let retries = 0; ; retries++) {
       if (waitSeconds > 0) await sleep(waitSeconds * 1000, undefined, { signal })
-      const reply = await exchange(outgoing, dispatcher, signal)
+      const reply = await exchange(outgoing, env, signal)
       if (reply.status < 300) {
         waitSeconds = Math.min(pauseAfter(reply), MAX_WAIT_SECONDS)
         return
@@ -40,26 +31,37 @@ export function openConnection(
       throw refusalOf(reply)
     }
   }
-  return { signal, post, close: () => dispatcher.destroy() }
-}
-
-function withScheme(proxy: string): string {
-  return proxy && !proxy.includes('://') ? `http://${proxy}` : proxy
+  return { signal, post }
 }
 
 /** undici's `request` follows no redirect, so a secret goes only where the user pointed it. */
-async function exchange(post: Post, dispatcher: Dispatcher, signal: AbortSignal): Promise<Reply> {
-  const { username, password } = new URL(post.url)
-  const login = (username || password) && basicAuthorisation(decodePercent(username), decodePercent(password))
-  const { statusCode, headers, body } = await request(post.url, {
-    method: 'POST',
-    headers: { 'user-agent': 'Revisitor', ...(login && { authorization: login }), ...post.headers },
-    body: post.body,
-    dispatcher,
-    signal,
-  })
-  // The status is the answer: a body that is endless or broken does not undo it.
-  return { status: statusCode, headers, text: await body.text().catch(() => '') }
+async function exchange(post: Post, env: Environment, signal: AbortSignal): Promise<Reply> {
+  const url = new URL(post.url)
+  const login = basicCredentials(url)
+  const dispatcher = dispatcherFor(url, env, signal)
+  try {
+    const { statusCode, headers, body } = await request(url, {
+      method: 'POST',
+      headers: { 'user-agent': 'Revisitor', ...(login && { authorization: login }), ...post.headers },
+      body: post.body,
+      dispatcher,
+      signal,
+    })
+    // The status is the answer: a body that is endless or broken does not undo it.
+    return { status: statusCode, headers, text: await body.text().catch(() => '') }
+  } finally {
+    await dispatcher.destroy()
+  }
+}
+
+function dispatcherFor(url: URL, env: Environment, deadline: AbortSignal): Dispatcher {
+  // A request heeds its signal only once connected, so the socket gets one too: its own, as it never lets go.
+  const connect = { signal: AbortSignal.any([deadline]), timeout: CONNECT_TIMEOUT_MS }
+  const options = { maxResponseSize: MAX_REPLY_BYTES, connect }
+  const proxy = proxyFromEnvironment(url, env)
+  if (!proxy) return new Agent(options)
+  const uri = parseProxy(proxy).href.replace(/^socks5h:/, 'socks5:')
+  return new ProxyAgent({ ...options, uri, proxyTunnel: false, proxyTls: connect, requestTls: connect })
 }
 
 /** Discord says when the allowance is used up, before it starts to refuse. */

@@ -40,24 +40,20 @@ export async function sendToChannel(
   if (channel.missing.length > 0) return { delivered, error: missingAdvice(channel) }
   const ranked = items.toSorted((a, b) => byImportance(a.alert, b.alert))
   const signal = AbortSignal.timeout(timeLimitMs)
-  let connection: ReturnType<typeof openConnection> | undefined
   try {
-    connection = openConnection(env, signal)
-    for await (const ids of start(channel.type, channel, ranked, connection)) {
+    for await (const ids of start(channel.type, channel, ranked, openConnection(env, signal))) {
       for (const id of ids) delivered.push(id)
     }
     return { delivered }
   } catch (error) {
     const timedOut = `timed out after ${timeLimitMs / 1000} s`
     return { delivered, error: signal.aborted ? timedOut : describeFailure(error, channel, secrets) }
-  } finally {
-    await connection?.close()
   }
 }
 
 export function missingAdvice({ missing }: Channel): string {
-  const [verb, pronoun] = missing.length === 1 ? ['is', 'it'] : ['are', 'them']
-  return `${missing.join(', ')} ${verb} not set: export ${pronoun}, or add ${pronoun} under "env:" on the workflow's Revisitor step`
+  const where = 'in the environment, or under "env:" on the workflow\'s Revisitor step'
+  return `needs a valid value for ${missing.join(', ')}: set it ${where}`
 }
 
 function start<Type extends Channel['type']>(

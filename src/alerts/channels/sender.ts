@@ -31,10 +31,6 @@ export function jsonPost(url: string, payload: object): Post {
   return { url, body: JSON.stringify(payload), headers: { 'content-type': 'application/json' } }
 }
 
-export function basicAuthorisation(user: string, password: string): string {
-  return `Basic ${Buffer.from(`${user}:${password}`).toString('base64')}`
-}
-
 export function urlUnder(base: string, path: string): string {
   return `${base.replace(/\/$/, '')}/${path}`
 }

@@ -1,5 +1,5 @@
 import { type Message, plainText, planMessages, type Room } from './messages.ts'
-import { basicAuthorisation, type ChannelOf, type Post, Refusal, type Sender, urlUnder } from './sender.ts'
+import { type ChannelOf, type Post, Refusal, type Sender, urlUnder } from './sender.ts'
 
 /** Twilio takes 1,600 characters but bills for every 153, or every 67 outside the GSM alphabet. */
 const MAX_LENGTH = 600
@@ -34,7 +34,7 @@ function postOf({ url, account, token, from }: ChannelOf<'sms'>, to: string, bod
     body: new URLSearchParams({ To: to, [sender]: from, Body: body }).toString(),
     headers: {
       'content-type': 'application/x-www-form-urlencoded',
-      authorization: basicAuthorisation(account, token),
+      authorization: `Basic ${Buffer.from(`${account}:${token}`).toString('base64')}`,
     },
   }
 }

@@ -1,0 +1,39 @@
+import { missingAdvice } from '../../alerts/channels/send.ts'
+import { counted } from '../../alerts/shortlist.ts'
+import { loadWatchlist } from '../../watchlist/load.ts'
+import { formatProblem } from '../../watchlist/problem.ts'
+import type { Problem, Watchlist } from '../../watchlist/watchlist.ts'
+import type { Check } from '../check.ts'
+import type { Context } from '../context.ts'
+import { DEFAULT_WATCHLIST } from '../open-watchlist.ts'
+
+export async function checkWatchlist(
+  file: string | undefined,
+  context: Context,
+): Promise<{ watchlist?: Watchlist; checks: Check[] }> {
+  const { watchlist, problems } = await loadWatchlist(file ?? DEFAULT_WATCHLIST, context)
+  const entries = { subject: 'watchlist', ...judgeEntries(watchlist?.sites.length ?? 0, problems) }
+  return { watchlist, checks: [entries, ...(watchlist ? checkChannels(watchlist) : [])] }
+}
+
+function judgeEntries(sites: number, problems: Problem[]): Omit<Check, 'subject'> {
+  const worst = problems.find(({ level }) => level !== 'warning') ?? problems[0]
+  if (worst) {
+    const more = problems.length > 1 ? ` ("revisitor validate" lists all ${problems.length} problems)` : ''
+    return { level: worst.level === 'warning' ? 'warn' : 'fail', message: `${formatProblem(worst)}${more}` }
+  }
+  if (sites === 0) return { level: 'warn', message: 'it has no sites. Add one with "revisitor add URL".' }
+  return { level: 'ok', message: counted(sites, 'site') }
+}
+
+function checkChannels({ channels, sites }: Watchlist): Check[] {
+  const used = new Set(sites.flatMap(({ delivery }) => delivery.notify))
+  return Object.entries(channels).map(([name, channel]) => {
+    const subject = `channel ${name}`
+    if (channel.missing.length > 0) return { level: 'fail', subject, message: missingAdvice(channel) }
+    if (!used.has(name)) {
+      return { level: 'warn', subject, message: 'no site sends to it. List it in a category\'s "notify:".' }
+    }
+    return { level: 'ok', subject, message: `set up; "revisitor notify --test ${name}" tries it` }
+  })
+}

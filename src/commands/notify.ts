@@ -1,0 +1,41 @@
+import { sendToChannel } from '../alerts/channels/send.ts'
+import { testAlert } from '../alerts/channels/test-alert.ts'
+import { UserError } from '../watchlist/user-error.ts'
+import type { Channel } from '../watchlist/watchlist.ts'
+import { type Check, renderCheck } from './check.ts'
+import type { Context, ExitCode } from './context.ts'
+import { openWatchlist } from './open-watchlist.ts'
+
+/** Shorter than a run's limit, since somebody is waiting. */
+const TIME_LIMIT_MS = 20_000
+
+/** Sends a test message to every channel, or to the one named, whatever its lowest severity. */
+export async function notifyCommand(
+  options: { watchlist?: string; channel?: string },
+  context: Context,
+): Promise<ExitCode> {
+  const { watchlist, problems } = await openWatchlist(options, context)
+  const items = [{ alert: testAlert(context.now()) }]
+  const sending = { env: context.env, secrets: watchlist.secrets, timeLimitMs: TIME_LIMIT_MS }
+  const checks = await Promise.all(
+    chooseChannels(watchlist.channels, options.channel).map(async ([name, channel]): Promise<Check> => {
+      const { error } = await sendToChannel(channel, items, sending)
+      return { level: error ? 'fail' : 'ok', subject: `${name} (${channel.type})`, message: error ?? 'sent' }
+    }),
+  )
+  for (const check of checks) context.out(renderCheck(check, context.colour))
+  // A channel with a mistake in it is left out of the watchlist, and so was not tried.
+  const maybeUntried = !options.channel && problems.some(({ level }) => level === 'error')
+  return maybeUntried || checks.some(({ level }) => level === 'fail') ? 1 : 0
+}
+
+function chooseChannels(channels: Record<string, Channel>, wanted?: string): [string, Channel][] {
+  const chosen = Object.entries(channels).filter(([name]) => wanted === undefined || name === wanted)
+  if (chosen.length > 0) return chosen
+  const names = Object.keys(channels).join(', ')
+  throw new UserError(
+    names
+      ? `There is no channel "${wanted}". The watchlist has: ${names}.`
+      : 'The watchlist has no channels. Add one under "channels:", as docs/channels.md shows.',
+  )
+}
