@@ -1,4 +1,5 @@
 import type { Reading } from '../watchlist/site.ts'
+import { differOnlyIncidentally } from './change/incidental.ts'
 import { movedLinks } from './change/links.ts'
 import { matchWords } from './change/match-words.ts'
 import { changedRegions } from './change/regions.ts'
@@ -26,6 +27,13 @@ export function compareViews(stored: View, seen: View, reading: Reading): Compar
     // What was taken for a clock has stood still. It is worth storing, to tell when it does change.
     return unchanged(afterText === seen.text ? 'none' : 'markup')
   }
+  if (
+    reading.compare === 'text' &&
+    isHtml(after) &&
+    before.text === after.text &&
+    differOnlyIncidentally(before.markup, after.markup)
+  )
+    return unchanged('none')
   if (after.whole?.kind === 'feed') before.text = withoutDroppedItems(before.text, after.text)
 
   const trees =

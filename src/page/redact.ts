@@ -37,7 +37,30 @@ const PRIVATE_KEY =
 const NAMED_SECRET =
   /((?:AccountKey|SharedAccessKey|secret_?access_?key)\\?["']?\s?[=:]\s?\\?["']?)[A-Za-z0-9+/]{40,100}={0,2}/gi
 
+const IN_KEY = /[\w.~+/\\:=%-]/
+/** Every key holds such a run and prose holds few, so only around these is the slow pattern tried. */
+const KEY_LIKE = new RegExp(`[\\dA-Z_-]${IN_KEY.source.repeat(13)}${IN_KEY.source}*`, 'g')
+const MAX_PREFIX = 60
+
 /** Replaces other people's credentials: one of them in a page can block a whole push. */
-export function redactKeys(text: string): string {
-  return text.replace(PRIVATE_KEY, REDACTED).replace(NAMED_SECRET, `$1${REDACTED}`).replace(KEY, REDACTED)
+export function redactKeys(served: string): string {
+  const text = served.includes('PRIVATE KEY') ? served.replace(PRIVATE_KEY, REDACTED) : served
+  let result = ''
+  let copied = 0
+  let searched = 0
+  for (const { 0: run, index } of text.matchAll(KEY_LIKE)) {
+    // The name of a secret stands a little before its run.
+    const start = Math.max(searched, index - MAX_PREFIX)
+    searched = index + run.length
+    let wordStart = index
+    while (wordStart > start && IN_KEY.test(text.charAt(wordStart - 1))) wordStart--
+    if (searched - wordStart < 20) continue
+    const lead = text.slice(start, wordStart)
+    const near = lead + text.slice(wordStart, searched).replace(KEY, REDACTED)
+    const redacted = searched - wordStart < 40 ? near : near.replace(NAMED_SECRET, `$1${REDACTED}`)
+    if (!redacted.includes(REDACTED)) continue
+    result += text.slice(copied, start) + redacted
+    copied = searched
+  }
+  return result + text.slice(copied)
 }

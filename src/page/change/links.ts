@@ -1,6 +1,7 @@
 import { labelOf } from '../html/facts.ts'
 import { type Branch, descendants } from '../html/tree.ts'
 import type { Comparison } from '../page.ts'
+import { withPlainAddresses } from './incidental.ts'
 
 const FILE =
   /\.(?:exe|msi|msix|dmg|pkg|apk|ipa|deb|rpm|appimage|jar|bat|cmd|ps1|sh|scr|vbs|hta|lnk|iso|img|bin|crx|xpi|zip|rar|7z|tar|gz|tgz|bz2|xz|zst|pdf|docx?|docm|xlsx?|xlsm|pptx?|od[tsp]|rtf|epub|csv|torrent|mobileconfig)(?:$|[?#&])/i
@@ -62,13 +63,15 @@ function byLabel(targets: Target[]): Map<string, Target[]> {
   return groups
 }
 
-/** Each of `others` pairs off one target with the same address. */
+/** Each of `others` pairs off one target with the same destination. */
 function unpaired(targets: Target[], others: Target[]): Target[] {
   const counts = new Map<string, number>()
-  for (const { address } of others) counts.set(address, (counts.get(address) ?? 0) + 1)
+  for (const place of others.map(({ address }) => withPlainAddresses(address)))
+    counts.set(place, (counts.get(place) ?? 0) + 1)
   return targets.filter(({ address }) => {
-    const count = counts.get(address) ?? 0
-    counts.set(address, count - 1)
+    const place = withPlainAddresses(address)
+    const count = counts.get(place) ?? 0
+    counts.set(place, count - 1)
     return count <= 0
   })
 }

@@ -2,10 +2,10 @@ import { factsOf } from '../html/facts.ts'
 import { layOut } from '../html/layout.ts'
 import type { Line } from '../html/line.ts'
 import { parseHtml } from '../html/parse.ts'
-import { type Branch, ownText, walk } from '../html/tree.ts'
+import { type Branch, descendants, ownText, walk } from '../html/tree.ts'
 import { emptyAdvert, findAdverts } from '../noise/advert.ts'
 import { normaliseAttributes } from '../noise/attributes.ts'
-import { normaliseScript, normaliseStyle } from '../noise/code.ts'
+import { dropPassingScripts, normaliseScript, normaliseStyle } from '../noise/code.ts'
 import { maskClassedCounter } from '../noise/counter.ts'
 import { revealEmails } from '../noise/email.ts'
 import type { Noise } from '../noise/noise.ts'
@@ -20,6 +20,8 @@ export function readHtml(html: string, noise: Noise): Content {
     clean(branch, noise)
     return true
   })
+
+  for (const parent of [root, ...descendants(root, ({ name }) => name === 'body')]) dropPassingScripts(parent)
 
   const adverts = findAdverts(root, noise)
   const textWithAdverts = adverts.length > 0 ? layOut(root.children).text : undefined

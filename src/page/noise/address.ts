@@ -8,6 +8,9 @@ const IDENTIFYING = /^(?:v|p|q|u|to|url|file\w*|doc\w*|key|list|phone|address|\w
 const CACHE_BUSTER = /^(?:_?v|ver|vers|version|rev|t|m|d|h|time|mtime|hash|build|cache|dpl|itok|bust)$/i
 const BUNDLE_FOLDER = /\/(?:_next\/static|_nuxt|_astro|_app\/immutable|chunks)\//
 const HASHED_CODE = /([.-])([\w-]{8})((?:\.min|\.chunk)?\.(?:m?js|css|woff2?))$/
+/** A file name that holds mixed capitals and no word. */
+const RANDOM_FILE =
+  /\/(?=(?:[a-z\d_-]{0,20}[A-Z]){3})(?:(?![A-Za-z]*[a-z]{4})[A-Za-z]{8,12}|(?=[\w-]*\d)[\w-]{40,100})(?=\.(?:js|css)$)/
 const HASHED_MEDIA = /([._-])[0-9a-f]{8,64}(\.\w{2,5})$/
 
 /** The address of a link, form or frame. Its host and path always stay. */
@@ -31,9 +34,11 @@ export function normaliseCodeAddress(url: string, noise: Noise): string {
     const bundle = BUNDLE_FOLDER.exec(path)
     const extension = /\.\w{2,5}$/.exec(path)?.[0]
     if (bundle && extension) return `${path.slice(0, bundle.index)}${bundle[0]}${TOKEN}${extension}`
-    const unhashed = path.replace(HASHED_CODE, (all, before, hash, after) =>
-      /\d.*[a-z]|[a-z].*\d.*\d|.[A-Z]|^\d+$/.test(hash) ? `${before}${TOKEN}${after}` : all,
-    )
+    const unhashed = path
+      .replace(RANDOM_FILE, `/${TOKEN}`)
+      .replace(HASHED_CODE, (all, before, hash, after) =>
+        /\d.*[a-z]|[a-z].*\d.*\d|.[A-Z]|^\d+$/.test(hash) ? `${before}${TOKEN}${after}` : all,
+      )
     return maskTokens(unhashed, noise)
   })
 }

@@ -1,5 +1,5 @@
 import { headerOf, type Response } from '../../visit/visit.ts'
-import { anyOf, type Phrase } from './phrase.ts'
+import { type Phrase, wholeWords } from './phrase.ts'
 
 const PLACEHOLDER = '[clock]'
 const MINUTE = 60_000
@@ -47,7 +47,7 @@ export const CLOCK: Phrase = {
   reason: 'clock',
   placeholder: PLACEHOLDER,
   cue: /\d:\d\d/,
-  pattern: anyOf(CLOCK_FORM),
+  pattern: wholeWords(CLOCK_FORM),
   applies: (match, { time }) => time !== undefined && isClock(match, time),
 }
 
@@ -55,7 +55,7 @@ export const TODAY: Phrase = {
   reason: 'clock',
   placeholder: PLACEHOLDER,
   cue: /^[^\d]{3,30}\d.{0,25}\d{4}$|today|heute ist|nous sommes|hoy es|oggi è/i,
-  pattern: anyOf(TODAY_FORM),
+  pattern: wholeWords(TODAY_FORM),
   applies: ([date], { time }) =>
     time !== undefined && [-DAY / 2, 0, DAY / 2].some((shift) => namesDay(date, new Date(time + shift))),
 }

@@ -1,6 +1,6 @@
 import { type Branch, isBranch } from '../html/tree.ts'
 import type { Noise } from './noise.ts'
-import { anyOf, type Phrase } from './phrase.ts'
+import { type Phrase, wholeWords } from './phrase.ts'
 
 const PLACEHOLDER = '[counter]'
 const ENGLISH = '(?:page ?)?views?|comments?|likes|repl(?:y|ies)|upvotes?|retweets?'
@@ -27,7 +27,7 @@ export const COUNTER: Phrase = {
   reason: 'counter',
   placeholder: PLACEHOLDER,
   cue: new RegExp(`${NOUNS}|viewed|watching|viewing|looking`, 'i'),
-  pattern: anyOf(
+  pattern: wholeWords(
     `${NO_PRICE_BEFORE}(?:${SPACED_COUNT} (?:${OTHERS})|${COUNT} (?:de )?(?:${NOUNS})|1 like)`,
     String.raw`(?:${NOUNS})(?: ?: ?(?:${SPACED_COUNT}|${COUNT})${NO_PRICE_AFTER}| ?\(${COUNT}\))`,
     '(?<=^|[·•|] ?)(?:no|one|keine|ein|aucun|sin|nessun|geen) (?:comments?(?: yet)?|kommentare?|commentaire|comentarios|commento|reacties)(?=$| ?[·•|])',

@@ -11,6 +11,6 @@ export type Phrase = {
 }
 
 /** A global pattern, in any case, for any of the forms standing as whole words. */
-export function anyOf(...forms: string[]): RegExp {
+export function wholeWords(...forms: string[]): RegExp {
   return new RegExp(String.raw`(?<![\p{L}\d])(?:${forms.join('|')})(?![\p{L}\d])`, 'giu')
 }

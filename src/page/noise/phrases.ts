@@ -3,7 +3,7 @@ import { isPaymentAddress } from '../payment-details.ts'
 import { CLOCK, TODAY } from './clock.ts'
 import { COUNTER } from './counter.ts'
 import type { Noise } from './noise.ts'
-import { anyOf, type Phrase } from './phrase.ts'
+import { type Phrase, wholeWords } from './phrase.ts'
 import { RELATIVE_TIME } from './relative-time.ts'
 import { TOKEN } from './token.ts'
 
@@ -12,7 +12,7 @@ const REQUEST_ID: Phrase = {
   reason: 'token',
   placeholder: TOKEN,
   cue: /(?:trace|request|ray|correlation|session|csrf)[ _-]?(?:id|token)|nonce|reference #/i,
-  pattern: anyOf(
+  pattern: wholeWords(
     String.raw`(?<=\b(?:(?:trace|request|ray|correlation|session|csrf)[ _-]?(?:id|token)|nonce)(?: is)? ?[:=#]? ?)(?=[a-z_-]{0,40}\d)\w[\w.:+/=-]{4,200}[\w=]`,
     String.raw`(?<=reference #)\d{1,2}(?:\.[0-9a-f]{6,12}){3}`,
   ),
@@ -23,7 +23,7 @@ const RENDER_TIME: Phrase = {
   reason: 'render time',
   placeholder: '[render time]',
   cue: /\d ?(?:ms|s|sec\w*|sek\w*|milli\w*)\b/i,
-  pattern: anyOf(
+  pattern: wholeWords(
     String.raw`(?<=(?:(?:generated|rendered|served|executed|loaded|processed|created|queries|generiert|erstellt|générée?) (?:in|en)|(?:generation|render|execution|load|processing) time:?) )(?:\d{1,4}[.,]\d{1,20} ?(?:ms|s|secs?|seconds?|sekunden|secondes?)|\d{1,6} ?(?:ms|milliseconds))`,
     String.raw`(?<=results? \()\d{1,3}[.,]\d{1,6} seconds`,
   ),
@@ -34,7 +34,7 @@ const PHRASES = [REQUEST_ID, CLOCK, TODAY, RELATIVE_TIME, RENDER_TIME, COUNTER]
 /** Masks the noise in a line of visible text, even where tags run through it. */
 export function maskLine(served: Line, noise: Noise): Line {
   let line = served
-  for (const phrase of PHRASES) {
+  for (const phrase of /\d/.test(line.text) ? PHRASES : phrasesWithoutDigits(line.text)) {
     if (!phrase.cue.test(line.text) || (phrase === COUNTER && isWatched(line, noise))) continue
     const replacements: Replacement[] = []
     for (const match of line.text.matchAll(phrase.pattern)) {
@@ -45,6 +45,11 @@ export function maskLine(served: Line, noise: Noise): Line {
     if (replacements.length > 0) line = replaceInLine(line, replacements)
   }
   return line
+}
+
+/** "An hour ago" and "No comments" are the only noise with no digit in it. */
+function phrasesWithoutDigits(text: string): Phrase[] {
+  return text.length < 20 || /[·•|]/.test(text) ? [RELATIVE_TIME, COUNTER] : [RELATIVE_TIME]
 }
 
 export function maskPhrases(text: string, noise: Noise): string {

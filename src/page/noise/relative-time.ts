@@ -1,4 +1,4 @@
-import { anyOf, type Phrase } from './phrase.ts'
+import { type Phrase, wholeWords } from './phrase.ts'
 
 const UNITS = [
   'sec(?:ond)?s?|min(?:ute)?s?|hours?|hrs?|days?|weeks?|wks?|months?|mos?|years?|yrs?|moments?', // English
@@ -31,7 +31,7 @@ export const RELATIVE_TIME: Phrase = {
   reason: 'relative time',
   placeholder: '[time ago]',
   cue: new RegExp(`(?:^|[^a-z])(?:${BEFORE}|${AFTER}|${MOMENTS}|${YESTERDAY})(?![a-z])`, 'i'),
-  pattern: anyOf(
+  pattern: wholeWords(
     String.raw`${SPAN}\.? (?:${AFTER})`,
     `(?:${BEFORE}) ${SPAN}`,
     MOMENTS,

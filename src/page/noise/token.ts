@@ -50,6 +50,7 @@ function maskRun(run: string, noise: Noise): string {
   if (!/\d|[a-z][A-Z]/.test(run) || ANALYTICS_ID.test(run) || isPaymentAddress(run)) return run
   if (noise.named.has(run)) return run
   if (looksEncoded(run) && !run.split(/[^A-Za-z0-9]/).some(isPaymentAddress)) return TOKEN
+  if (run.includes('/')) return run.replace(/[^/\\]{8,}/g, (segment) => maskRun(segment, noise))
   return run
     .replace(UUID, TOKEN)
     .replace(/([A-Za-z0-9]{8,})=*/g, (all, word) =>
@@ -66,5 +67,7 @@ export function maskTokens(text: string, noise: Noise): string {
     if (replacement !== run) noise.note('token', run)
     return replacement
   })
-  return masked === text ? text : masked.replace(/\[token\](?:(?:[-_+/]|\\\/)*\[token\])+/g, TOKEN)
+  if (masked === text) return text
+  // What is left of a run may look random once it stands alone, and a second reading must change nothing.
+  return maskTokens(masked.replace(/\[token\](?:[-_+/\\]{0,3}\[token\])+/g, TOKEN), noise)
 }

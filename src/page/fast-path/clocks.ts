@@ -1,0 +1,37 @@
+import { BLOCKS } from '../html/tags.ts'
+import type { Noise } from '../noise/noise.ts'
+import { maskPhrases } from '../noise/phrases.ts'
+import { linesOf, tidyLines } from '../spacing.ts'
+
+/** A time of day, or a year that ends a date. */
+const CANDIDATE = /:([0-5]\d)(?<=(?<![\d:])\d\d?:\d\d)|2\d{3}(?<=\d[^\d<>]{1,16}\d{4})(?=\.?\s{0,40}<)/g
+const TAG = /<\/?([a-z\d]*)[^<>]*>/gi
+const REACH = 300
+const MAX_CANDIDATES = 40
+
+/**
+ * Where a page shows the present time. The same bytes read differently once that time has passed,
+ * so the fingerprint must differ too.
+ */
+export function clocksIn(html: string, noise: Noise): string {
+  const now = new Date(noise.time ?? 0)
+  const places: number[] = []
+  let candidates = 0
+  for (const { 0: found, 1: minute, index } of html.matchAll(CANDIDATE)) {
+    // Time zones differ by whole quarters of an hour.
+    const lag = (now.getUTCMinutes() - Number(minute) + 62) % 15
+    if (minute ? lag > 8 : Math.abs(Number(found) - now.getUTCFullYear()) > 1) continue
+    if (++candidates > MAX_CANDIDATES) return now.toISOString()
+    const lines = textNear(html, index).filter((line) => line.includes(found))
+    if (lines.some((line) => maskPhrases(line, noise).includes('[clock]'))) places.push(index)
+  }
+  return places.join()
+}
+
+function textNear(html: string, index: number): string[] {
+  const near = html.slice(Math.max(0, index - REACH), index + REACH).replace(/\s|&nbsp;/g, ' ')
+  const endsLine = (name: string): boolean => BLOCKS.has(name) || name === 'br'
+  return linesOf(
+    tidyLines(near.replace(TAG, (_tag, name: string) => (endsLine(name.toLowerCase()) ? '\n' : ''))),
+  )
+}

@@ -1,0 +1,35 @@
+import { createHash } from 'node:crypto'
+import { decodeBody } from '../visit/decode.ts'
+import { headerOf, type Response } from '../visit/visit.ts'
+import type { Site } from '../watchlist/site.ts'
+import { clocksIn } from './fast-path/clocks.ts'
+import { withoutFreshTokens } from './fast-path/fresh-tokens.ts'
+import { kindOf } from './formats/kind.ts'
+import { timeOf } from './noise/clock.ts'
+import { Noise } from './noise/noise.ts'
+import { withoutTracking } from './noise/url.ts'
+
+/** Raise it with any change to how pages are read, so that every page is read afresh once. */
+const READER_VERSION = 1
+
+/** Equal for two responses only when reading them in full would give the same page. */
+export function fingerprintOf(response: Response, site: Site, now: Date): string {
+  const { status, finalUrl, rendered } = response
+  const { keepSource, compare, charset } = site.reading
+  const envelope = [
+    READER_VERSION,
+    status,
+    withoutTracking(finalUrl),
+    headerOf(response, 'content-type'),
+    rendered,
+  ]
+  const hash = createHash('sha256').update(JSON.stringify(envelope))
+  const needsBytes = keepSource || compare === 'exact' || site.judging.keywordsIn === 'source'
+  if (needsBytes || kindOf(response) !== 'html') hash.update(response.body)
+  else {
+    const noise = new Noise(site, timeOf(response, now))
+    const html = withoutFreshTokens(decodeBody(response, charset), noise)
+    hash.update(`${clocksIn(html, noise)}\n`).update(html)
+  }
+  return hash.digest('hex').slice(0, 32)
+}
