@@ -8,8 +8,8 @@ type Size = { lines: number; width: number; length: number }
 
 /** A fence does not wrap, so the first view is no wider than an issue. */
 const GLANCE: Size = { lines: 16, width: 100, length: 4000 }
-const FULL: Size = { lines: 300, width: 380, length: 16_000 }
-const MARKUP: Size = { lines: 200, width: 380, length: 10_000 }
+const FULL: Size = { lines: 120, width: 380, length: 16_000 }
+const MARKUP: Size = { lines: 80, width: 380, length: 10_000 }
 
 /** The text's diff at a glance, with the rest of it and the markup's folded away. */
 export function diffSections(alert: Alert, restLink: string): string[] {

@@ -1,0 +1,130 @@
+import { expect, test } from 'vitest'
+import { forgetSites } from '../../src/alerts/outbox.ts'
+import { verdictsPath } from '../../src/alerts/verdicts.ts'
+import { siteFolder } from '../../src/archive/layout.ts'
+import { draftOver, SHOP, startDesk } from '../support/triage-desk.ts'
+
+async function deskWithIssue(regions: string[] = []) {
+  const desk = await startDesk()
+  await desk.run([desk.alert('content', 'medium', { regions })])
+  const say = (body: string, author = 'analyst', number = 1) => desk.github.comment(number, author, body)
+  return { ...desk, say }
+}
+
+test('/snooze lets only high findings through, until it ends', async () => {
+  const { run, alert, say, arrived, clock } = await deskWithIssue()
+  const comment = say('/snooze 7d until the sale is over')
+  await run([alert('title', 'medium')])
+  await run([alert('went-live', 'high')])
+  clock.pass('7d')
+  await run([alert('title', 'medium')])
+  expect(arrived()).toEqual(['made-1', 'made-3', 'made-4'])
+  expect(comment.reactions).toEqual(['+1'])
+})
+
+test('/mute silences everything until /unmute, and is stored with who and when', async () => {
+  const { run, alert, say, arrived, files } = await deskWithIssue()
+  const { id, createdAt } = say('Not ours.\r\n/mute')
+  await run([alert('went-live', 'high')])
+  expect(JSON.parse(files.get(verdictsPath(SHOP)) ?? '')).toEqual({
+    url: SHOP,
+    verdicts: [{ command: 'mute', by: 'analyst', at: createdAt, comment: id }],
+  })
+  say('/unmute', 'owner')
+  await run([alert('dns', 'low')])
+  expect(arrived()).toEqual(['made-1', 'made-3'])
+})
+
+test("/ignore, /noise and /takedown become the site's settings, until the site is forgotten", async () => {
+  const { run, say, site, clock, files } = await deskWithIssue(['#ticker'])
+  say('/ignore /visitors: \\d+/i\n/ignore `ads[.]example ⟦offer⟧`\n/noise\n/takedown')
+  clock.pass('3d')
+  await run()
+  expect(await site()).toMatchObject({
+    reading: { ignore: ['/visitors: \\d+/i', 'ads.example offer'], remove: ['#ticker'] },
+    takedown: { requested: '2026-12-01' },
+  })
+  await forgetSites([SHOP])(draftOver(files))
+  expect((await site())?.reading.ignore).toEqual([])
+})
+
+test('/recheck asks for one visit', async () => {
+  const { run, say } = await deskWithIssue()
+  say('/recheck')
+  expect((await run()).triage?.recheck).toEqual([SHOP])
+  expect((await run()).triage?.recheck).toEqual([])
+})
+
+test.each([
+  ['/snooze', 'Say how long'],
+  ['/snooze 900 years', 'Say how long'],
+  ['/ignore', 'Say what to ignore'],
+  ['/ignore /(/', 'Invalid regular expression'],
+  ['/ignore /x*/', 'matches everywhere'],
+  ['/ignore /.+/', 'hide the whole page'],
+  ['/ignore /^(a+)+$/', 'the pattern'],
+  [`/ignore ${'x '.repeat(151)}`, 'within 300'],
+  ['/noise', 'small regions'],
+])('%s gets one reply and stores nothing', async (command, reason) => {
+  const { run, say, issue, files } = await deskWithIssue()
+  files.set(`${siteFolder(SHOP)}/text.txt`, `${'a'.repeat(50)}!\n`)
+  say(command)
+  await run([], { lose: command.includes('a+') ? undefined : 'all' })
+  await run()
+  expect(
+    issue()
+      .comments.slice(1)
+      .map(({ body }) => body),
+  ).toEqual([expect.stringContaining(reason)])
+  expect(files.has(verdictsPath(SHOP))).toBe(false)
+})
+
+test("readers, quotations and other people's issues give no commands and get no answer", async () => {
+  const { run, say, github, files } = await deskWithIssue()
+  github.open('owner', { title: 'Holiday rota' })
+  say('/mute', 'stranger')
+  say('> /mute\n```\n/mute\n```\nShall we /mute it?\n/muted')
+  say(`/mute ${SHOP}`, 'analyst', 2)
+  const { calls } = await run()
+  expect(calls.filter(({ method }) => method !== 'GET')).toEqual([])
+  expect(files.has(verdictsPath(SHOP))).toBe(false)
+})
+
+test('in a list, a command takes the host first', async () => {
+  const { run, alerts, github, site, issue } = await startDesk()
+  await run(alerts(5, 'content', 'medium', { changeKey: 'kit' }))
+  const commands = [
+    'hxxps://site-1[.]example/ half price',
+    'two.example/b sale',
+    'site sale',
+    'two.example sale',
+  ]
+  github.comment(1, 'analyst', commands.map((command) => `/ignore ${command}`).join('\n'))
+  await run()
+  expect((await site('https://site-1.example/'))?.reading.ignore).toEqual(['half price'])
+  expect((await site('https://two.example/b'))?.reading.ignore).toEqual(['sale'])
+  expect(issue().comments[1]?.body).toMatch(/put the host first[\s\S]+fits several sites/)
+})
+
+test('a command behind pages of comments survives a failed call and a lost run', async () => {
+  const { run, say, github, site } = await deskWithIssue()
+  for (let n = 0; n < 210; n++) say('Any news?', 'stranger')
+  const comment = say('/takedown')
+  github.faults.push({ on: /permission/ })
+  expect((await run()).triage?.troubles).toHaveLength(1)
+  await run([], { lose: 'all' })
+  await run()
+  expect((await site())?.takedown.requested).toBe('2026-12-01')
+  expect(comment.reactions).toEqual(['+1'])
+})
+
+test('an edit that is applied again, to a newer tip, keeps what is there', async () => {
+  const { run, say, files } = await deskWithIssue()
+  say('/mute')
+  const { triage } = await run([], { lose: 'all' })
+  say('/unmute')
+  await run()
+  const newer = new Map(files)
+  await triage?.edit(draftOver(files))
+  expect(files).toEqual(newer)
+})

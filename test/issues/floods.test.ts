@@ -1,0 +1,89 @@
+import { expect, test } from 'vitest'
+import { listOutbox, queueAlerts } from '../../src/alerts/outbox.ts'
+import { draftOver, idsOf, startDesk } from '../support/triage-desk.ts'
+
+test('the same change on five sites is one campaign, and on four it is four issues', async () => {
+  const { run, alerts, github, issue } = await startDesk()
+  await run(alerts(5, 'content', 'medium', { changeKey: 'kit' }))
+  expect(github.issues.map(({ title }) => title)).toEqual(['[medium] Campaign of 5 sites: content changed'])
+  for (const n of [0, 1, 2, 3, 4]) expect(issue().body).toContain(`site-${n}[.]example`)
+  await run(alerts(4, 'content', 'medium', { changeKey: 'template' }))
+  expect(github.issues).toHaveLength(5)
+})
+
+test('beyond the cap, the least severe go in one digest', async () => {
+  const { run, alerts, alert, github, arrived } = await startDesk({ maxNewIssues: 3 })
+  const raised = [...alerts(10, 'content', 'medium'), alert('went-live', 'high')]
+  const { issues } = await run(raised)
+  expect(github.issues.map(({ title }) => title.replace(/site-\d/, 'site'))).toEqual([
+    '[high] acme-outlet[.]example: went live',
+    '[medium] site[.]example: content changed',
+    '[medium] site[.]example: content changed',
+    '[medium] Digest: 8 more alerts',
+  ])
+  expect(arrived()).toEqual(idsOf(raised))
+  expect(Object.keys(issues)).toHaveLength(11)
+})
+
+test('sites that have an issue do not count against the cap', async () => {
+  const { run, alerts, github } = await startDesk({ maxNewIssues: 2 })
+  await run(alerts(2, 'content', 'medium'))
+  await run(alerts(4, 'title', 'medium'))
+  expect(github.issues.map(({ comments }) => comments.length)).toEqual([1, 1, 0, 0])
+})
+
+test('5,000 sites that are already live make one issue that names them all', async () => {
+  const { run, alerts, github, arrived } = await startDesk()
+  const findings = (['login-form', 'already-live'] as const).map((rule) => ({
+    rule,
+    severity: 'high',
+    summary: rule,
+  }))
+  const raised = alerts(5000, 'already-live', 'high', { findings, changeKey: 'same' })
+  await run(raised)
+  expect(github.issues.map(({ title }) => title)).toEqual(['[high] Already live at first sight: 5,000 sites'])
+  expect(
+    new Set(
+      github
+        .posts()
+        .join()
+        .match(/site-\d+\[\.\]example/g),
+    ).size,
+  ).toBe(5000)
+  expect(arrived()).toEqual(idsOf(raised))
+})
+
+test('a campaign of sites that went down closes when the last is back, with no new issue', async () => {
+  const { run, alerts, github, issue } = await startDesk()
+  await run(alerts(6, 'went-down', 'low', { changeKey: 'down' }))
+  const back = alerts(6, 'went-live', 'high', { changeKey: 'up', recovery: true })
+  await run(back.slice(1))
+  expect(issue().state).toBe('open')
+  await run(back.slice(0, 1))
+  expect([github.issues.length, issue().state, issue().comments.length]).toEqual([1, 'closed', 2])
+})
+
+test('relapses reopen their own issues, however alike they are', async () => {
+  const { run, alerts, github } = await startDesk()
+  await run(alerts(5, 'went-live', 'high'))
+  await run(alerts(5, 'takedown-confirmed', 'medium', { changeKey: 'gone' }))
+  expect(github.issues.map(({ state }) => state)).toEqual(Array(5).fill('closed'))
+  await run(alerts(5, 'takedown-relapse', 'high', { changeKey: 'back' }))
+  expect(github.issues.map(({ state }) => state)).toEqual(Array(5).fill('open'))
+})
+
+test('20,000 queued alerts put no more than 3,000 entries in a directory', async () => {
+  const { alerts, watchlist, clock } = await startDesk()
+  const files = new Map<string, string>()
+  const raised = alerts(20_000, 'content', 'medium')
+  await queueAlerts({ alerts: raised, ended: [], watchlist, issuesOn: true, now: clock.now() })(
+    draftOver(files),
+  )
+  const sizes = new Map<string, number>()
+  for (const path of files.keys()) {
+    const folder = path.slice(0, path.lastIndexOf('/'))
+    sizes.set(folder, (sizes.get(folder) ?? 0) + 1)
+  }
+  expect(await listOutbox(draftOver(files))).toHaveLength(20_000)
+  expect(Math.max(sizes.size, ...sizes.values())).toBeLessThan(3000)
+})
