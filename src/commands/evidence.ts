@@ -1,0 +1,42 @@
+import { writeFile } from 'node:fs/promises'
+import { resolve } from 'node:path'
+import { inertLine } from '../alerts/inert.ts'
+import { type CaseFile, readCaseFile } from '../archive/case-file.ts'
+import { findStoredSite } from '../archive/history/find-site.ts'
+import { shallowNotice } from '../archive/history/shallow.ts'
+import { zipEvidence } from '../report/evidence/bundle.ts'
+import { hostOf } from '../watchlist/site-url.ts'
+import { UserError } from '../watchlist/user-error.ts'
+import type { Context, ExitCode } from './context.ts'
+import { withHistory } from './open-history.ts'
+
+type Options = { site: string; out?: string; watchlist?: string }
+
+export async function evidenceCommand(options: Options, context: Context): Promise<ExitCode> {
+  return withHistory(options, context, async ({ archive, watchlist }) => {
+    const listed = watchlist.sites.map(({ url }) => url)
+    const caseFile = await readCaseFile(archive, await findStoredSite(archive, listed, options.site))
+    const { url, captures, gaps } = caseFile
+    for (const gap of gaps) context.err(inertLine(gap))
+    if (captures.length === 0) throw new UserError(whyNoEvidence(caseFile), 1)
+
+    const shallow = shallowNotice(archive)
+    const zip = zipEvidence(shallow ? { ...caseFile, gaps: [...gaps, shallow] } : caseFile, context.now())
+    const file = options.out ?? `evidence-${hostOf(url).replace(/[^\w.-]+/g, '_')}.zip`
+    await writeFile(resolve(context.cwd, file), zip).catch((error: NodeJS.ErrnoException) => {
+      throw new UserError(`Cannot write ${file} (${error.code}). Name another file with --out.`)
+    })
+    const count = captures.length === 1 ? '1 capture' : `${captures.length} captures`
+    context.out(`Wrote ${file}: ${count} of ${url}, a timeline and a draft abuse notice. Nothing was sent.`)
+    return gaps.length > 0 ? 1 : 0
+  })
+}
+
+function whyNoEvidence({ url, versions }: CaseFile): string {
+  if (versions.length === 0)
+    return `There is no evidence on ${url}: it has not been visited. Run "revisitor run" first.`
+  return (
+    `There is no evidence on ${url}. A response is kept with each high alert, and with any alert on a site ` +
+    'under takedown. "revisitor history" shows the versions that are stored.'
+  )
+}

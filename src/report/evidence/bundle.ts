@@ -1,0 +1,67 @@
+import { zipSync } from 'fflate'
+import type { Capture, CaseFile } from '../../archive/case-file.ts'
+import { recordText } from '../../archive/format.ts'
+import { sha256 } from '../../page/digest.ts'
+import { renderAbuseNotice } from './abuse-notice.ts'
+import { harmless, utcTime } from './plain-text.ts'
+import { captureFolder, renderTimeline } from './timeline.ts'
+import { renderWarc } from './warc.ts'
+
+type File = [name: string, content: Uint8Array]
+
+const CONTENTS = `
+  abuse-notice.txt   a draft report to the registrar and the host
+  timeline.txt       every stored change of the site
+  captures.warc      the responses, for any WARC reader
+  captures/*/        one folder for each visit that was kept:
+    facts.json       time, address, redirects, headers, SHA-256, and DNS, TLS and RDAP facts
+    response.body    the body; it may be malicious, so do not open it in a browser
+    before.jpg, after.jpg   screenshots, where they were taken
+  SHA256SUMS         check the files with: sha256sum -c SHA256SUMS
+
+Bodies are kept with their compression undone. In the WARC file, the headers that described the
+transfer are renamed x-archive-orig-*. Keys and cookie values are redacted: facts.json says where,
+and gives the SHA-256 of the body both as received and as kept. Where it says "rendered", the body is
+the document in a browser after its scripts ran. Times are from the monitor's own clock.`
+
+/** The zip for a case file that has at least one capture. */
+export function zipEvidence(caseFile: CaseFile, now: Date): Uint8Array {
+  const { captures } = caseFile
+  // The notice is about the site while it was up, not the error page that followed.
+  const cited =
+    captures.findLast(({ version }) => version.features.state === 'live') ?? (captures.at(-1) as Capture)
+  const files: File[] = [
+    ['README.txt', textOf(readmeOf(caseFile, now))],
+    ['abuse-notice.txt', textOf(renderAbuseNotice(caseFile, cited))],
+    ['timeline.txt', textOf(renderTimeline(caseFile))],
+    ['captures.warc', renderWarc(captures, now)],
+    ...captures.flatMap(filesOf),
+  ]
+  const sums = textOf(files.map(([name, content]) => `${sha256(content)}  ${name}`))
+  return zipSync({ ...Object.fromEntries(files), SHA256SUMS: sums }, { mtime: now })
+}
+
+function readmeOf({ url, gaps }: CaseFile, now: Date): string[] {
+  return [
+    `Evidence on ${harmless(url)}`,
+    `Exported by Revisitor at ${utcTime(now.toISOString())}.`,
+    CONTENTS,
+    ...(gaps.length > 0 ? ['', 'This export is incomplete:', ...gaps.map((gap) => `  - ${gap}`)] : []),
+  ]
+}
+
+function filesOf(capture: Capture): File[] {
+  const contents = {
+    'facts.json': Buffer.from(recordText(capture.facts)),
+    'response.body': capture.body,
+    'before.jpg': capture.screenshots.before,
+    'after.jpg': capture.screenshots.after,
+  }
+  return Object.entries(contents).flatMap(([name, content]): File[] =>
+    content ? [[`${captureFolder(capture)}/${name}`, content]] : [],
+  )
+}
+
+function textOf(lines: string[]): Uint8Array {
+  return Buffer.from(`${lines.join('\n')}\n`)
+}

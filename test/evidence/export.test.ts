@@ -1,0 +1,186 @@
+import { execFileSync } from 'node:child_process'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { unzipSync } from 'fflate'
+import { expect, test } from 'vitest'
+import { WARCParser } from 'warcio'
+import { evidenceFiles } from '../../src/archive/evidence.ts'
+import { sitePath } from '../../src/archive/layout.ts'
+import { snapshotFiles } from '../../src/archive/site-files.ts'
+import { evidenceCommand } from '../../src/commands/evidence.ts'
+import { sha256 } from '../../src/page/digest.ts'
+import { loneSite } from '../../src/watchlist/lone-site.ts'
+import { testContext } from '../support/context.ts'
+import { HOME, visitServing } from '../support/looks.ts'
+import { repositoryAt, tempFolder, tempRepository } from '../support/repository.ts'
+
+const SHOP = Buffer.from('<p>Soldes d\xe9t\xe9</p>\r\n\r\nWARC/1.1\r\n', 'latin1')
+const WENT_LIVE = {
+  rule: 'went-live',
+  severity: 'high',
+  summary: 'went live at https://acme-outlet.example/shop',
+}
+const shopVisit = visitServing(SHOP, {
+  url: `${HOME}shop`,
+  from: HOME,
+  headers: [
+    ['content-encoding', 'gzip'],
+    ['content-length', '9'],
+    ['x-note', 'a\r\n\r\nforged: yes'],
+  ],
+  registration: { registered: true, holds: [], registrar: 'Names Ltd', abuseContact: 'abuse@names.example' },
+})
+shopVisit.response.address = '192.0.2.7'
+
+function watchedRepository() {
+  const repository = tempRepository()
+  repository.commit({ 'watchlist.yml': `sites:\n  - ${HOME}\n` })
+  return repository
+}
+
+/** Commits one version of the site on that day of March, with evidence when there is a `visit`. */
+function store(repository, day, state, { visit, findings = [], files } = {}) {
+  const at = `2026-03-0${day}T09:00:00.000Z`
+  const change = { kind: 'state', findings }
+  const features = { url: HOME, seenAt: at, state, reason: 'as served', title: 'Sale\x1b[2J', change }
+  const all = {
+    ...snapshotFiles({ features }),
+    ...(visit && evidenceFiles(loneSite(HOME), { ...visit, at })),
+    ...files,
+  }
+  repository.commit(
+    Object.fromEntries(Object.entries(all).map(([name, content]) => [`${sitePath(HOME)}/${name}`, content])),
+  )
+}
+
+function takenDownRepository() {
+  const repository = watchedRepository()
+  store(repository, 1, 'parked', { files: { 'screenshot.jpg': 'parked picture' } })
+  store(repository, 2, 'live', {
+    visit: shopVisit,
+    findings: [WENT_LIVE],
+    files: { 'screenshot.jpg': 'shop picture' },
+  })
+  store(repository, 3, 'live')
+  store(repository, 4, 'gone', { visit: visitServing('Not here', { status: 404 }) })
+  store(repository, 5, 'unresolved', { visit: { failure: { code: 'nxdomain', message: 'no such domain' } } })
+  return repository
+}
+
+async function exportFrom({ root }) {
+  const context = testContext({ cwd: root })
+  const exitCode = await evidenceCommand({ site: 'acme-outlet' }, context)
+  const files = unzipSync(readFileSync(join(root, 'evidence-acme-outlet.example.zip')))
+  const text = (ending) =>
+    Buffer.from(files[Object.keys(files).find((name) => name.endsWith(ending))]).toString()
+  return { ...context, exitCode, files, text }
+}
+
+async function readWarc(warc, options) {
+  const records = []
+  for await (const record of new WARCParser([warc], options)) {
+    records.push({ record, content: Buffer.from(await record.readFully(true)) })
+  }
+  return records
+}
+
+test('an independent reader finds every capture, with true digests and headers that fit the body', async () => {
+  const { files, exitCode, stdout } = await exportFrom(takenDownRepository())
+  expect([exitCode, stdout]).toEqual([0, expect.stringContaining('3 captures')])
+  const records = await readWarc(files['captures.warc'])
+  expect(records.map(({ record }) => record.warcType)).toEqual([
+    'warcinfo',
+    'response',
+    'metadata',
+    'response',
+    'metadata',
+    'metadata',
+  ])
+
+  const { record, content } = records[1]
+  expect(content).toEqual(SHOP)
+  expect([
+    record.warcTargetURI,
+    record.warcDate,
+    record.warcHeader('WARC-IP-Address'),
+    record.warcPayloadDigest,
+  ]).toEqual([`${HOME}shop`, '2026-03-02T09:00:00.000Z', '192.0.2.7', `sha256:${sha256(SHOP)}`])
+  expect(Object.fromEntries(record.httpHeaders.headers)).toEqual({
+    'content-type': 'text/html; charset=utf-8',
+    'content-length': String(SHOP.length),
+    'x-archive-orig-content-encoding': 'gzip',
+    'x-archive-orig-content-length': '9',
+    'x-note': 'a forged: yes',
+  })
+  expect(records[3].record.httpHeaders.statusCode).toBe(404)
+  for (const block of await readWarc(files['captures.warc'], { parseHttp: false })) {
+    expect(block.record.warcBlockDigest).toBe(`sha256:${sha256(block.content)}`)
+  }
+})
+
+test('sha256sum accepts the checksum list, which covers every other file', async () => {
+  const { files } = await exportFrom(takenDownRepository())
+  const unpacked = repositoryAt(tempFolder())
+  unpacked.write(files)
+  const report = execFileSync('sha256sum', ['--strict', '-c', 'SHA256SUMS'], {
+    cwd: unpacked.root,
+    encoding: 'utf8',
+  })
+  expect(report.match(/: OK$/gm)).toHaveLength(Object.keys(files).length - 1)
+})
+
+test('the notice cites the live site, defanged; the timeline has every version; screenshots pair up', async () => {
+  const { text } = await exportFrom(takenDownRepository())
+  expect(text('abuse-notice.txt')).toContain('To: abuse@names.example')
+  expect(text('abuse-notice.txt')).toContain('went live at hxxps://acme-outlet[.]example/shop')
+  expect(text('abuse-notice.txt')).toContain(sha256(SHOP))
+  expect(text('timeline.txt').match(/(?<=UTC {2})\w+/g)).toEqual([
+    'parked',
+    'live',
+    'live',
+    'gone',
+    'unresolved',
+  ])
+  for (const unsafe of ['https://', '\x1b'])
+    expect(text('abuse-notice.txt') + text('timeline.txt')).not.toContain(unsafe)
+  expect([text('before.jpg'), text('after.jpg')]).toEqual(['parked picture', 'shop picture'])
+})
+
+test("a browser's document is a resource, and a body that was cut short says so", async () => {
+  const repository = watchedRepository()
+  store(repository, 1, 'live', { visit: { response: { ...shopVisit.response, rendered: true } } })
+  store(repository, 2, 'unreachable', {
+    visit: { ...shopVisit, failure: { code: 'over-limit', message: 'too big' } },
+  })
+  const records = await readWarc((await exportFrom(repository)).files['captures.warc'])
+  expect([records[1].record.warcType, records[3].record.warcHeader('WARC-Truncated')]).toEqual([
+    'resource',
+    'length',
+  ])
+})
+
+test('a body that was tampered with is left out and reported', async () => {
+  const repository = watchedRepository()
+  store(repository, 1, 'live', { visit: shopVisit, files: { 'evidence.body': 'edited' } })
+  const { exitCode, stderr, text } = await exportFrom(repository)
+  expect([exitCode, stderr]).toEqual([1, expect.stringContaining('does not match its SHA-256')])
+  expect(text('captures.warc')).not.toContain('edited')
+})
+
+test('a shallow clone says that captures are hidden, on the terminal and in the zip', async () => {
+  const clone = repositoryAt(tempFolder())
+  clone.git('clone', '-q', '--depth=1', `file://${takenDownRepository().root}`, '.')
+  const { stdout, stderr, text } = await exportFrom(clone)
+  expect(stdout).toContain('1 capture of')
+  for (const said of [stderr, text('README.txt')]) expect(said).toContain('git fetch --unshallow')
+})
+
+test('with nothing to export, or nowhere to put it, the user is told what to do', async () => {
+  const repository = watchedRepository()
+  const run = (out) => evidenceCommand({ site: HOME, out }, testContext({ cwd: repository.root }))
+  await expect(run()).rejects.toThrow('revisitor run')
+  store(repository, 1, 'live')
+  await expect(run()).rejects.toThrow('kept with each high alert')
+  store(repository, 2, 'live', { visit: shopVisit })
+  await expect(run('missing/case.zip')).rejects.toThrow('Cannot write missing/case.zip (ENOENT)')
+})
