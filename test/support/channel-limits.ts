@@ -21,8 +21,8 @@ const discord: Service = ({ url, body }) => {
   demand(content.length <= 2000 && embeds.length <= 10 && texts.join('').length <= 6000, 'too long')
   for (const { title, description } of embeds) {
     demand(title.length <= 256 && description.length <= 4096, 'embed too long')
-    const prose = description.replace(/```diff\n[^`]*\n```|\[Open the issue\]\(\S+\)$|\\./g, '')
-    demand(!/[`*_~|<]|\]\(/.test(prose.replaceAll('](at)', '')), 'stray markup')
+    const prose = description.replace(/```diff\n[^`]*\n```|\[Open the issue\]\(\S+\)$|\\./g, ' ')
+    demand(!/[`*_~|<]|\]\(/.test(prose), 'stray markup')
   }
   return [content, ...texts].join('\n')
 }

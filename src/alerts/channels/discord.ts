@@ -36,7 +36,7 @@ export const sendToDiscord: Sender<'discord'> = async function* (channel, items,
 }
 
 function payloadOf({ title, notices, more }: Message): object {
-  const content = [`\`${withoutBackticks(title)}\``, more && `The first ${notices.length} are below, ${more}`]
+  const content = [`\`${withoutBackticks(title)}\``, more && `${notices.length} shown below, ${more}`]
   return {
     content: content.filter(Boolean).join('\n'),
     embeds: notices.map(embedOf),
