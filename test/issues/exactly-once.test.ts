@@ -111,7 +111,7 @@ test.each([
     const theirs = alert('content', 'medium')
     const ours = comments === 0 ? theirs : alert('title', 'medium')
     await run([theirs], { lose: 'all' })
-    github.change(1, {})
+    github.change(1, { createdAt: github.now().toISOString() })
     github.faults.push({ on: /^GET .*issues\?.*state=all/, status: 200, body: [] })
     const { issues } = await run([{ ...ours, at: github.now().toISOString() }])
 

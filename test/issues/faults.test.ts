@@ -1,5 +1,6 @@
 import nock from 'nock'
 import { afterEach, expect, test } from 'vitest'
+import { paceFor } from '../../src/alerts/issues/client.ts'
 import { connectGitHub } from '../../src/alerts/issues/github.ts'
 import { idsOf, startDesk } from '../support/triage-desk.ts'
 
@@ -114,8 +115,7 @@ test('the writes of earlier runs count against the hourly limit', async () => {
 test('writes are paced except on loopback, and there is no GitHub without a token', async () => {
   const env = { GITHUB_TOKEN: 'token', GITHUB_REPOSITORY: 'acme/watch', GITHUB_API_URL: 'http://127.0.0.1:9' }
   expect((await connectGitHub(env))?.paceMs).toBe(0)
-  // Connecting makes no call.
-  expect((await connectGitHub({ ...env, GITHUB_API_URL: 'https://api.github.example' }))?.paceMs).toBe(1000)
+  expect(paceFor('https://127.0.0.1.github.example/api/v3')).toBe(1000)
   expect(await connectGitHub({ ...env, GITHUB_TOKEN: '' })).toBeUndefined()
   await expect(connectGitHub({ ...env, GITHUB_REPOSITORY: 'watch' })).rejects.toThrow('owner/repository')
 })

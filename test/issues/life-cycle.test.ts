@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
+import { forgetSites } from '../../src/alerts/outbox.ts'
 import { NOT_DEFANGED } from '../support/sample-alerts.ts'
-import { SHOP, startDesk } from '../support/triage-desk.ts'
+import { draftOver, SHOP, startDesk } from '../support/triage-desk.ts'
 
 const GONE = { state: 'gone', reason: '404', status: 404, keywords: [] } as const
 
@@ -141,4 +142,15 @@ test('an assignee that GitHub refuses is reported, and costs neither the alert n
     title: '[medium] acme-outlet.example: content changed',
   })
   expect(troubles.map(({ key }) => key)).toEqual(['assignee:left-the-firm'])
+})
+
+test('a site that was pruned and listed again keeps its new issue when the old one is touched', async () => {
+  const { run, alert, issue, github, files } = await startDesk()
+  await run([alert('content', 'medium')])
+  await run([alert('dns', 'low', { url: 'https://site-1.example/' })])
+  await forgetSites([SHOP])(draftOver(files))
+  await run([alert('title', 'medium')])
+  github.change(1, { state: 'closed' })
+  await run([alert('dns', 'low')])
+  expect([issue(1).state, issue(3).state, issue(3).comments.length]).toEqual(['closed', 'open', 1])
 })

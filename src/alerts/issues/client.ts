@@ -15,10 +15,14 @@ const TIMEOUT_MS = 12_000
 const PATIENCE_MS = 65_000
 const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/
 
+/** Pacing is a courtesy to a shared service, which one on this machine is not. */
+export function paceFor(baseUrl: string): number {
+  return LOOPBACK.test(new URL(baseUrl).hostname) ? 0 : 1000
+}
+
 export function createClient(token: string, baseUrl: string): Client {
   const octokit = getOctokit(token, { baseUrl, request: { fetch: globalThis.fetch } })
-  // Pacing is a courtesy to a shared service, which one on this machine is not.
-  const paceMs = LOOPBACK.test(new URL(baseUrl).hostname) ? 0 : 1000
+  const paceMs = paceFor(baseUrl)
   let writes = 0
   let nextWriteAt = 0
   let patienceMs = PATIENCE_MS

@@ -86,8 +86,6 @@ async function closeTwins(desk: Desk, listed: Issue[]): Promise<Set<number>> {
     for (const { twin, original } of twins) {
       await closeTwin(desk, twin, original)
       closed.add(twin.number)
-      forgetArrival(desk, twin.marker.alerts ?? [], twin.number)
-      noteArrival(desk, original.marker.alerts ?? [], original.number)
     }
     if (standing && current?.number !== recorded)
       desk.note(key, (record) => ({ ...record, issue: current?.number }))

@@ -29,6 +29,8 @@ const markerSchema = z.object({
 export type Marker = z.infer<typeof markerSchema>
 
 const MARKER_LINE = /^<!-- revisitor (\{[^\r\n]*\}) -->(?:\r?\n|$)/
+/** A lone surrogate cannot be encoded, and would have the whole post refused. */
+const HALF_CHARACTER = /\p{Cs}/gu
 const SUMMARY_START = '<!-- summary -->'
 const SUMMARY_END = '<!-- end of summary -->'
 /** Straight after the marker. Quoted text never starts a line, so it cannot end the summary. */
@@ -43,7 +45,7 @@ export function withMarker(marker: Marker, text: string): string {
     /[<>]|-(?=-)/g,
     (sign) => `\\u00${sign.charCodeAt(0).toString(16)}`,
   )
-  return `<!-- revisitor ${json} -->\n${text}`
+  return `<!-- revisitor ${json} -->\n${text}`.replace(HALF_CHARACTER, '\ufffd')
 }
 
 export function readMarker(body: string): Marker | undefined {
