@@ -2,6 +2,8 @@ import type { Element } from '../page.ts'
 
 /** A script that only sends the visitor on is short. */
 const MAX_SCRIPT_LENGTH = 4000
+/** Each one tried costs a pass over the script. */
+const MAX_JUMPS = 3
 const TOKEN = /<!--.*|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|`[^`]*`?/g
 /** The rest work on an outline: code with no comments or spaces, and each string replaced by its number. */
 const JUMP =
@@ -23,7 +25,7 @@ export function scriptRedirectOf(scripts: Element[]): string | undefined {
 
 function targetOf(code: string): string | undefined {
   const { outline, strings } = outlineOf(code)
-  for (const { 1: literal, 2: variable, index } of outline.matchAll(JUMP)) {
+  for (const { 1: literal, 2: variable, index } of [...outline.matchAll(JUMP)].slice(0, MAX_JUMPS)) {
     const before = outline.slice(0, index)
     if (CONDITION.test(before)) return undefined
     if (!alwaysReached(before)) continue

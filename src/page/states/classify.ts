@@ -2,7 +2,7 @@ import type { Failure, FailureCode, Response, Visit } from '../../visit/visit.ts
 import type { Page, Signals, State } from '../page.ts'
 import { webUrl } from '../registrable-domain.ts'
 import { signalsOf } from '../signals.ts'
-import { fellBackToHome, isHomePage } from './home-page.ts'
+import { fellBackToHome } from './home-page.ts'
 import { outlineOf } from './outline.ts'
 import { recognise } from './recognise.ts'
 
@@ -35,8 +35,8 @@ export function classifyState(look: {
     status: response.status,
     headers: response.headers.map(([name, value]) => `${name}: ${value}`.toLowerCase()),
     landing: redirected && landed ? `${movedHost ? landed.hostname : ''}${landed.pathname}` : undefined,
-    atHome: !landed || isHomePage(landed),
     nameServers: visit.dns?.ns ?? [],
+    asksForSecrets: Boolean(signals?.loginForm || signals?.paymentForm),
     doesBusiness: Boolean(signals?.loginForm || signals?.paymentForm || signals?.cart),
     outline: page?.kind === 'html' || page?.kind === 'text' ? outlineOf(page) : undefined,
   })

@@ -18,7 +18,7 @@ export type Fingerprint = {
   onlyScript?: RegExp
   /** What only such a page says of itself, opening the title or a sentence. Short pages. */
   says?: RegExp
-  /** Everyday words, which count as the whole of a headline. Thin pages. */
+  /** Everyday words, anchored to be the whole of a headline. Thin pages. */
   headline?: RegExp
   /** A name server. Thin pages. */
   nameServer?: RegExp

@@ -5,7 +5,7 @@ const HOME_PATH =
   /^(?:\/[a-z]{2}(?:[-_][a-z]{2,4})?){0,2}(?:\/(?:index|default|home|homepage|main)(?:\.\w{3,5})?)?\/?$/i
 const ITEM_QUERY = /[?&](?:p|page_id|id|item|product|listing)=/i
 
-export function isHomePage({ pathname, search }: URL): boolean {
+function isHomePage({ pathname, search }: URL): boolean {
   return HOME_PATH.test(pathname) && !ITEM_QUERY.test(search)
 }
 

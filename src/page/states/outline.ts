@@ -8,6 +8,8 @@ type Size = 'thin' | 'short' | 'long' | 'full'
 /** A page as fingerprints see it. Wording is folded as `Fingerprint` describes. */
 export type Outline = {
   size: Size
+  /** It has as many paragraphs as a short article. */
+  wordy: boolean
   /** The parts of the title, and the main heading. */
   headlines: string[]
   /** Empty unless the page is thin or short. */
@@ -22,13 +24,14 @@ export type Outline = {
 
 const THIN_LENGTH = 700
 const SHORT_LENGTH = 5000
-const LONG_LENGTH = 20_000
 const PARAGRAPH_LENGTH = 160
+const WORDY_PROSE = 1500
 const MAX_PROSE = 3500
 /** More links than this to a site's own pages make a site, however little they say. */
 const THIN_LINKS = 5
 const SHORT_LINKS = 30
 const MARKUP_END_LENGTH = 40_000
+const ROOT_TAG_REACH = 1000
 const HEADLINE_LENGTH = 200
 const HOST_NAME = /(?<![\p{L}\p{N}.@-])(?:[a-z\d-]{1,63}\.){1,5}(?:[a-z]{2,24}|\d{1,3})(?![a-z\d-])/gu
 const TITLE_SEPARATOR = / [-–—·•»/] |[|｜]| :: /
@@ -39,32 +42,39 @@ const EDITORIAL = anyOf(
 )
 
 export function outlineOf(page: Page): Outline {
-  const size = sizeOf(page)
+  const lines = page.fullText.split('\n').filter((line) => !isData(line))
+  const prose = lengthOf(lines.filter(({ length }) => length > PARAGRAPH_LENGTH))
+  const size = prose > MAX_PROSE ? 'full' : sizeOf(lengthOf(lines), page)
   const brief = size === 'thin' || size === 'short'
   const title = fold(page.title.slice(0, HEADLINE_LENGTH))
   const headlines = size === 'full' ? [] : [...title.split(TITLE_SEPARATOR), fold(mainHeadingOf(page))]
   const scripts = page.fullText.trim() === '' ? page.elements.filter(isCode) : []
   return {
     size,
+    wordy: prose > WORDY_PROSE,
     headlines: tidy(headlines),
-    sentences: brief ? tidy(fold(page.fullText).split(SENTENCE_END)) : [],
+    sentences: brief ? tidy(fold(lines.join('\n')).split(SENTENCE_END)) : [],
     editorial: headlines.some((headline) => EDITORIAL.test(headline)),
     markup: brief ? markupOf(page) : '',
     blankScripts: scripts.map(({ attributes, text }) => attributes.src ?? text),
   }
 }
 
-function sizeOf({ fullText, elements }: Page): Size {
-  if (fullText.length > LONG_LENGTH) return 'full'
-  const prose = fullText
-    .split('\n')
-    .reduce((sum, { length }) => sum + (length > PARAGRAPH_LENGTH ? length : 0), 0)
-  if (prose > MAX_PROSE) return 'full'
-  if (fullText.length > SHORT_LENGTH) return 'long'
+/** Challenges and trackers park tokens and puzzles in the page, where nobody is meant to read them. */
+function isData(line: string): boolean {
+  return line.length > PARAGRAPH_LENGTH && !/[^!-~]/.test(line)
+}
+
+function lengthOf(lines: string[]): number {
+  return lines.reduce((sum, { length }) => sum + length + 1, 0)
+}
+
+function sizeOf(textLength: number, { elements }: Page): Size {
+  if (textLength > SHORT_LENGTH) return 'long'
   const targets = elements.map(({ name, attributes }) => (name === 'a' && attributes.href) || '#')
   const ownLinks = new Set(targets.filter((href) => !/^(?:[#?]|\/\/|[a-z]{1,12}:|\/$)/i.test(href))).size
   if (ownLinks > SHORT_LINKS) return 'long'
-  return fullText.length > THIN_LENGTH || ownLinks > THIN_LINKS ? 'short' : 'thin'
+  return textLength > THIN_LENGTH || ownLinks > THIN_LINKS ? 'short' : 'thin'
 }
 
 function mainHeadingOf({ markup }: Page): string {
@@ -75,11 +85,12 @@ function mainHeadingOf({ markup }: Page): string {
 }
 
 /** Links and visible text are left out: a page that names a parking firm is not parked there. */
-function markupOf({ elements }: Page): string {
-  const markup = elements
+function markupOf({ elements, served }: Page): string {
+  const root = /<html\b[^<>]*/i.exec(served.slice(0, ROOT_TAG_REACH))?.[0] ?? ''
+  const parts = elements
     .filter(({ name }) => name !== 'a' && name !== 'button')
     .map(({ attributes, text }) => `${Object.values(attributes).join(' ')} ${text}`)
-    .join('\n')
+  const markup = [root, ...parts].join('\n')
   if (markup.length <= 2 * MARKUP_END_LENGTH) return markup
   return `${markup.slice(0, MARKUP_END_LENGTH)}\n${markup.slice(-MARKUP_END_LENGTH)}`
 }

@@ -22,9 +22,10 @@ export type Exhibit = {
   headers: string[]
   /** The final host and path, when the visit was redirected there. */
   landing?: string
-  atHome: boolean
   nameServers: string[]
-  /** It has a log-in form, a payment form or a cart. */
+  /** It has a login form or a payment form. */
+  asksForSecrets: boolean
+  /** It has one of those, or a cart. */
   doesBusiness: boolean
   outline?: Outline
 }
@@ -39,11 +40,14 @@ const REPORTED =
   /["“„«‘「]|(?:^| )'|\b(?:if|when|whether|says?|said|saying|reads?|like|as|not|message|wenn|si|se)\b/
 const DECORATION =
   /^[^\p{L}\p{N}§]{0,9}(?:(?:oops|whoops|sorry|error|§)[^\p{L}\p{N}§]{1,4}(?=.))?|[^\p{L}\p{N}§]{1,9}$/gu
+/** A report says "the website"; a notice of any length says "this website", or names it. */
+const ANOTHER_SITE = /^the (?:domain(?: name)?|web ?site|site|account) (?:is|has|was) /
+const OPENING_SENTENCES = 5
 const HEADLINE_LENGTH = 90
 
 export function recognise(exhibit: Exhibit): Recognition | undefined {
   const candidates = FINGERPRINTS.filter((fingerprint) => fitsStatus(fingerprint, exhibit.status))
-  const wording = exhibit.outline && wordingOf(exhibit.outline, exhibit.atHome)
+  const wording = exhibit.outline && wordingOf(exhibit.outline)
   for (const fingerprint of candidates) {
     const clue =
       clueOfResponse(fingerprint, exhibit) ?? (wording && clueOfPage(fingerprint, exhibit, wording))
@@ -65,32 +69,37 @@ function clueOfResponse({ header, landsOn }: Fingerprint, { headers, landing }: 
   return matchesAny(header, headers) ? 'headers' : undefined
 }
 
-type Wording = Outline & { bareHeadlines: string[]; bareLines: string[] }
+/** The texts to which each kind of wording may be applied on this page. */
+type Wording = { statements: string[]; headlines: string[] }
 
-/** On a home page any line may be the notice. Deeper in, "coming soon" under a heading is about a product. */
-function wordingOf(outline: Outline, atHome: boolean): Wording {
-  const bare = (lines: string[]): string[] =>
-    lines.filter(({ length }) => length <= HEADLINE_LENGTH).map((line) => line.replace(DECORATION, ''))
-  const lines = outline.size === 'thin' ? outline.sentences.slice(0, atHome ? 4 : 1) : []
-  return { ...outline, bareHeadlines: bare(outline.headlines), bareLines: bare(lines) }
+function wordingOf({ size, wordy, editorial, headlines, sentences }: Outline): Wording {
+  if (editorial) return { statements: [], headlines: [] }
+  const statements = [...headlines, ...(wordy ? sentences.slice(0, OPENING_SENTENCES) : sentences)]
+  // A number further down is a count or a price, not a status.
+  const opening = sentences.slice(0, size === 'thin' ? OPENING_SENTENCES : 0)
+  const lines = opening.filter((line, index) => index === 0 || /\p{L}/u.test(line))
+  return {
+    statements: size === 'thin' ? statements : statements.filter((line) => !ANOTHER_SITE.test(line)),
+    headlines: (wordy ? [] : [...headlines, ...lines])
+      .filter(({ length }) => length <= HEADLINE_LENGTH)
+      .map((line) => line.replace(DECORATION, '')),
+  }
 }
 
-function clueOfPage(fingerprint: Fingerprint, exhibit: Exhibit, page: Wording): Clue | undefined {
-  const { markup, onlyScript, says, headline, framed } = fingerprint
-  if (page.size === 'full' || (exhibit.doesBusiness && !framed)) return undefined
-  if (page.markup && markup?.test(page.markup)) return 'markup'
-  if (
-    onlyScript &&
-    page.blankScripts.length > 0 &&
-    page.blankScripts.every((code) => onlyScript.test(code))
-  ) {
-    return 'markup'
-  }
-  if (page.editorial) return undefined
-  if (says && [...page.headlines, ...page.sentences].some((sentence) => opens(says, sentence)))
-    return 'wording'
-  const headlines = page.size === 'thin' || framed ? [...page.bareHeadlines, ...page.bareLines] : []
-  return headlines.some((line) => headline?.exec(line)?.[0] === line) ? 'wording' : undefined
+function matchesMarkup({ markup, onlyScript }: Fingerprint, page: Outline): boolean {
+  const alone = page.blankScripts.length > 0 && page.blankScripts.every((code) => onlyScript?.test(code))
+  return alone || (page.markup !== '' && matchesAny(markup, [page.markup]))
+}
+
+function clueOfPage(fingerprint: Fingerprint, exhibit: Exhibit, wording: Wording): Clue | undefined {
+  const { says, headline, framed } = fingerprint
+  const { outline, doesBusiness, asksForSecrets } = exhibit
+  if (!outline || (doesBusiness && !framed)) return undefined
+  if (matchesMarkup(fingerprint, outline)) return 'markup'
+  if (says && wording.statements.some((sentence) => opens(says, sentence))) return 'wording'
+  // A form with no site around it is the page's purpose, whatever the headline.
+  const headlineCounts = outline.size === 'thin' ? !asksForSecrets : framed
+  return headlineCounts && matchesAny(headline, wording.headlines) ? 'wording' : undefined
 }
 
 function opens(pattern: RegExp, sentence: string): boolean {

@@ -108,7 +108,8 @@ export const BOT_WALLS: Fingerprint[] = [
       /(?:made|makes?) us think (?:that )?you (?:are|were) a bot|you(?:'ve| have) been blocked|performing security verification/,
       /verifying (?:that )?(?:you are|you're) (?:a )?(?:human|not a (?:ro)?bot)|make sure you're not a robot/,
       /vérification de votre navigateur|ihr browser wird (?:über|ge)prüft|comprobando (?:tu|su) navegador/,
-      /verificando (?:o )?seu navegador|проверка (?:вашего )?браузера|正在(?:检查|验证)您的浏览器/,
+      /verificando (?:o )?seu navegador|проверка (?:вашего )?браузера|正在(?:检查|验证)您的浏览器|正在进行安全验证/,
+      /please wait while we (?:check|verify) your (?:browser|connection)/,
     ),
     headline: anyOf(
       /^(?:just a moment|(?:human|bot|browser) (?:verification|check)|robot check|security check(?:point)?|captcha)$/,

@@ -10,11 +10,12 @@ export const MISSING_PAGES: Fingerprint[] = [
     name: "platform's notice that there is no such site",
     statuses: [400, 403, 409, 500, 503, 530],
     header: /^x-vercel-error: deployment_(?:not_found|deleted)/,
-    markup: /herokucdn\.com\/error-pages\/no-such-app/,
+    markup: /herokucdn\.com\/error-pages\/no-such-app|errorCode: ?.ConnectYourDomain/,
     says: anyOf(
       /there isn't a github pages site here|fastly error: unknown domain|the specified bucket does not exist/,
       /the site you were looking for couldn't be found|this domain (?:isn't|is not) connected to a (?:web)?site/,
       /(?:the|this) deployment (?:could not|cannot) be found|(?:tunnel|the endpoint) § (?:not found|is offline)/,
+      /there is no (?:app|site) (?:configured at that hostname|here)|404 error unknown site|looking for is no longer here/,
       /(?:this|the) blog (?:at § )?has been removed|the authors have deleted this site|web app not found|没有找到站点/,
     ),
     headline:

@@ -49,7 +49,7 @@ export const PARKING: Fingerprint[] = [
     state,
     name: 'domain marketplace',
     landsOn: anyOf(
-      /(?:^|\.)(?:hugedomains|buydomains|domainmarket|brandbucket|squadhelp|brandpa|efty|undeveloped|dropcatch|domainagents|saw|sav|dovendi|daaz)\.com\//,
+      /(?:^|\.)(?:hugedomains|buydomains|domainmarket|brandbucket|squadhelp|brandpa|efty|undeveloped|dropcatch|domainagents|saw|sav|dovendi|daaz|sslparking|parktons)\.com\//,
       /(?:^|\.)atom\.com\/(?:name|lpd)\/|(?:^|\.)(?:dynadot|namecheap|spaceship)\.com\/(?:market|forsale)/,
     ),
     markup: /static\.hugedomains\.com|cdn\d?\.dan\.com|\.efty\.com\/|static\.buydomains\.com/,
@@ -63,9 +63,9 @@ export const PARKING: Fingerprint[] = [
     markup: anyOf(
       /\/adsense\/domains\/caf\.js|google\.ads\.domains\.Caf|parklogic\.com|\/sk-park\.php|\/px\.js\?ch=[12]/,
       /rookmedia\.net|domainsponsor\.com|dsparking\.com|\.voodoo\.com\/|cdn-image\.com\/__media__|\/__media__\/js\/min\.js/,
-      /parking\.reg\.ru|domainparking\.ru|[?&]ch=1&js=eyJ/,
+      /data-adblockkey=|parking\.reg\.ru|domainparking\.ru|[?&]ch=1&js=eyJ/,
     ),
-    headline: /^(?:related (?:searches|links)|sponsored listings)$/,
+    headline: /^(?:related searches|sponsored listings)$/,
     nameServer:
       /parking|parklogic|(?:^|\.)(?:ztomy|voodoo|fabulous|dsredirection|namedrive|rookdns|parked)\.(?:com|net)\.?$/,
   },

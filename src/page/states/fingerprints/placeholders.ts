@@ -28,7 +28,7 @@ export const PLACEHOLDERS: Fingerprint[] = [
       /firebase hosting setup complete|the owner of this web site has not put up any web pages yet/,
     ),
     headline:
-      /^(?:(?:web ?site|site|server|domain) )?(?:default|test|placeholder) (?:web ?site |web |site )?page$|^default site$/,
+      /^(?:(?:web ?site|site|server|domain) )?(?:default|placeholder) (?:web ?site |web |site )?page$|^default site$/,
   },
   {
     state,
@@ -49,6 +49,7 @@ export const PLACEHOLDERS: Fingerprint[] = [
       /future home of (?:something quite cool|§)|this is the (?:default|placeholder) (?:\w+ ){0,2}(?:page )?(?:for|of) |apache is functioning normally/,
       /your (?:new )?(?:web ?site|site|hosting(?: account)?|account|domain) (?:§ )?(?:has been|was|is) (?:successfully created|ready to (?:go|use|be))/,
       /upload your (?:web ?site|site|files|content)(?: files)? (?:in)?to (?:the |your )?(?:public_html|httpdocs|htdocs)|to change this page, upload/,
+      /no content has been (?:uploaded|added)|es wurden noch keine inhalte hinterlegt|is almost here!/,
       /all you have to do now is upload|the owner (?:of this domain )?has not (?:yet )?uploaded|no web ?site (?:is |has been )?(?:configured|set up|published)/,
       /this (?:web ?site|site|domain) (?:has not|hasn't|is not|isn't) (?:yet )?(?:been )?(?:published|configured|set up)/,
       /hier entsteht (?:\S+ ){0,4}(?:internetpräsenz|webseite|website|homepage|internetseite|webpräsenz|internetauftritt)/,
@@ -92,6 +93,7 @@ export const PLACEHOLDERS: Fingerprint[] = [
     name: 'maintenance page',
     headline: anyOf(
       /^(?:(?:(?:this |our |the )?(?:web ?site|site)(?: is)?|we(?:'re| are)) (?:currently |temporarily )?)?(?:under(?:going)?|down for) (?:scheduled )?maintenance$/,
+      /^we(?:'ll| will) be (?:right back|back (?:soon|shortly))$/,
       /^(?:maintenance mode(?: is on)?|wartungsmodus|wartungsarbeiten|site en maintenance|sitio en mantenimiento|site em manutenção|sito in manutenzione|网站维护中|メンテナンス中)$/,
     ),
   },

@@ -61,6 +61,7 @@ export const SUSPENSIONS: Fingerprint[] = [
     // "Your account has been suspended" is left out: it is what phishing pages say.
     says: anyOf(
       /(?:(?:this|the) (?:hosting |web hosting )?(?:account|web ?site|site|domain)|^§|your (?:web ?site|hosting account))(?: §)? (?:has been|is|was) (?:\w+ly )?(?:suspended|deactivated|disabled|terminated|taken down)/,
+      /(?:§|domain|web ?site|site|account)\W{0,3}(?:is|has(?: been)?) (?:either )?(?:\w+ or (?:has been |is )?suspended|suspended or )/,
       /this (?:web ?site|site|page|account) (?:has been|was) (?:removed|blocked|closed) (?:for|due to|because of) (?:a )?(?:violat|abuse|phishing|breach)/,
       /diese (?:domain|webseite|website|seite|präsenz|internetpräsenz) (?:wurde|ist) (?:\S+ )?(?:gesperrt|deaktiviert)|dieser account (?:wurde|ist) (?:\S+ )?gesperrt/,
       /(?:ce (?:compte|site(?: web)?|domaine|nom de domaine)|cet hébergement) (?:a été|est) (?:\S+ )?(?:suspendu|désactivé)/,
