@@ -18,6 +18,10 @@ export type Case = {
 export type Tally = {
   /** Runs in a row that could not see the site; it stops growing once they count. */
   failures?: number
+  /** When each recent version of the page was last seen, to within a week. */
+  versions?: Record<string, string>
+  /** When each masked region was last seen to be volatile. One with no mask was unmasked by a person. */
+  masks?: Record<string, string>
 }
 
 /** An official page, for telling copies of it. */

@@ -33,6 +33,28 @@ export type Features = Omit<Sighting, 'keywords'> & {
   favicon?: string
   masks: Mask[]
   takedown?: TakedownProgress
+  /** The state that the stored page was seen in, when the site has shown no page since. */
+  pageState?: State
+  /** Names the last live page while the site is down, so that its return is known. */
+  lastLive?: string
+  /** The site claims to be down, yet serves its live page. */
+  stillServing?: true
+  /** Keywords and forms already reported from error pages and bot walls. */
+  glimpsed?: string[]
+  /** Domains that earlier versions ran code from or posted to. */
+  formerDomains?: string[]
+  /** The official pages that this one copies. */
+  copies?: string[]
+  /** The site has returned to an earlier version of its page. */
+  alternating?: true
+  /** The last good value of each selector and fragment that has stopped matching. */
+  missing?: Record<string, { text: string[]; markup: string[] }>
+  /** The `remove` and `ignore` settings. What they cover may be out of date in the stored page. */
+  leftOut?: { remove: string[]; ignore: string[] }
+  /** The value that `number.change` measures from. */
+  number?: { of: string; from: number }
+  /** SHA-256 of the body, under `compare: exact`. */
+  bodyHash?: string
   /** How this version differs from the one before. */
   change: Change
 }

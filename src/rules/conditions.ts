@@ -1,0 +1,110 @@
+import { diffTexts } from '../page/diff.ts'
+import { type Finder, finderIn } from '../page/keywords.ts'
+import type { Diff, Page } from '../page/page.ts'
+import type { Condition, KeywordTerm, Site } from '../watchlist/site.ts'
+import type { Before } from './before.ts'
+import { type Content, textChanged } from './content.ts'
+import { nameOf, type Part, type Parts, shownAs, type Value } from './parts.ts'
+import { unmaskedText } from './searched-text.ts'
+
+/** How one condition stands. `turned`: it stood otherwise on the stored page. */
+export type Standing = {
+  condition: Condition
+  name: string
+  met: boolean
+  turned: boolean
+  text?: string
+  diff?: Diff
+}
+
+type KeywordCondition = Extract<Condition, { type: 'keywords' }>
+
+type Setting = {
+  site: Site
+  page: Page
+  /** The page has a successful status. An error page lacks every phrase, which proves nothing. */
+  succeeded: boolean
+  parts: Parts
+  before?: Before
+  /** Absent when the pages are not compared. */
+  content?: Content
+}
+
+export async function standingsOf(setting: Setting): Promise<Standing[]> {
+  const { site, parts, content } = setting
+  const standings: Standing[] = []
+  for (const condition of site.judging.conditions) {
+    const named = { condition, name: nameOf(condition) }
+    const part = parts.conditions.get(condition)
+    if (condition.type === 'keywords') {
+      standings.push({ ...named, ...(await keywordStanding(condition, setting)) })
+    } else if (part) {
+      standings.push({ ...named, ...partStanding(part, condition, setting) })
+    } else {
+      const met = textChanged(content?.comparison) && !content?.belowThreshold
+      standings.push({ ...named, met, turned: met })
+    }
+  }
+  return standings
+}
+
+export function meetsTerms(find: Finder, terms: KeywordTerm[], match: 'any' | 'all'): boolean {
+  const holds = ({ phrase, wanted }: KeywordTerm): boolean => find(phrase) === wanted
+  return match === 'all' ? terms.every(holds) : terms.some(holds)
+}
+
+function partStanding(
+  { now, earlier }: Part,
+  { type }: Condition,
+  { content }: Setting,
+): Omit<Standing, 'condition' | 'name'> {
+  const text = type === 'fragment' ? now?.text : undefined
+  if (!content || !now || !earlier || now.text === earlier.text) return { met: false, turned: false, text }
+  return { met: true, turned: true, text, diff: diffTexts(earlier.text, now.text) }
+}
+
+async function keywordStanding(
+  condition: KeywordCondition,
+  { site, page, succeeded, parts, before }: Setting,
+): Promise<Pick<Standing, 'met' | 'turned'>> {
+  const fragments = [...parts.conditions].filter(([{ type }]) => type === 'fragment').map(([, part]) => part)
+  const metOn = async (on: Page, values: (Value | undefined)[], trusted: boolean): Promise<boolean> => {
+    const text = await searchedBy(condition, on, values, site)
+    const terms = trusted ? condition.terms : condition.terms.filter(({ wanted }) => wanted)
+    if (text === undefined || (condition.match === 'all' && terms.length < condition.terms.length))
+      return false
+    return meetsTerms(finderIn(text), terms, condition.match)
+  }
+  const met = await metOn(
+    page,
+    fragments.map(({ now, earlier }) => now ?? earlier),
+    succeeded,
+  )
+  if (!before?.page) return { met, turned: met }
+
+  // A setting that the stored page cannot answer starts a quiet baseline.
+  const unknown =
+    before.pageState === 'live' &&
+    (condition.within === 'fragments'
+      ? fragments.some(({ now, earlier }) => now && !earlier)
+      : condition.view === 'source' && before.stored.page?.source === undefined)
+  const earlierValues = fragments.map(({ earlier }) => earlier)
+  const succeededThen = before.features.pageState
+    ? before.pageState !== 'gone'
+    : (before.features.status ?? 0) < 300
+  return { met, turned: !unknown && met !== (await metOn(before.page, earlierValues, succeededThen)) }
+}
+
+async function searchedBy(
+  condition: KeywordCondition,
+  page: Page,
+  fragments: (Value | undefined)[],
+  site: Site,
+): Promise<string | undefined> {
+  if (condition.within === 'page') {
+    return condition.view === 'text' ? unmaskedText(page, site) : shownAs(page.served, condition, site)
+  }
+  const found = fragments.filter((value) => value !== undefined)
+  if (found.length === 0) return undefined
+  return (await Promise.all(found.map(({ markup }) => shownAs(markup, condition, site)))).join('\n')
+}

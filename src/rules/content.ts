@@ -1,0 +1,108 @@
+import { compareViews } from '../page/compare.ts'
+import { digestOf } from '../page/digest.ts'
+import type { Comparison, Mask, Page, View } from '../page/page.ts'
+import { pick, viewOf } from '../page/view.ts'
+import type { Site } from '../watchlist/site.ts'
+import type { Before } from './before.ts'
+import type { Look } from './look.ts'
+import { TITLE_REGION } from './masks.ts'
+import type { Part } from './parts.ts'
+
+/** How the page differs from the stored one. */
+export type Content = {
+  /** Of what `select` picks. Absent when either page lacks it. */
+  comparison?: Comparison
+  /** What `compare` names has changed. */
+  changed: boolean
+  titleChanged: boolean
+  /** Text changed that is not compared. It is stored all the same, for history and for later settings. */
+  changedElsewhere: boolean
+  belowThreshold: boolean
+  /** Names for the two versions, for telling a return to an earlier one. */
+  versions: { stored: string; seen: string }
+}
+
+type Pair = { site: Site; look: Look; before: Before; masks: Mask[]; selection?: Part }
+
+export async function compareContent(pair: Pair, earlierPage: Page, page: Page): Promise<Content> {
+  const { site, look, before, masks, selection } = pair
+  const { reading } = site
+  const whole = { ...reading, select: undefined }
+  const wholeViews = [await viewOf(earlierPage, whole, masks), await viewOf(page, whole, masks)] as const
+  const [earlier, now] = selection ? [selection.earlier, selection.now] : wholeViews
+  const asView = (value: Omit<View, 'selectorMissing'>): View => ({ ...value, selectorMissing: false })
+  const comparison = earlier && now && compareViews(asView(earlier), asView(now), reading)
+  const differs = differsAsCompared(pair, comparison) && !(await isOnlyNewlyRemoved(pair, comparison))
+  const belowThreshold = differs && (comparison?.difference ?? 0) < site.judging.threshold
+  const wholeTextDiffers = linesOf(wholeViews[0].text, site) !== linesOf(wholeViews[1].text, site)
+  const titleCounts = !masks.some(({ region }) => region === TITLE_REGION)
+  const nameOf = (value: typeof now, title?: string, bodyHash?: string): string => {
+    const compared = { text: linesOf(value?.text, site), off: '', html: value?.markup, exact: bodyHash }
+    return digestOf([titleCounts && title, compared[reading.compare]])
+  }
+  return {
+    comparison,
+    changed: differs && !belowThreshold,
+    titleChanged: titleCounts && before.title !== look.title,
+    changedElsewhere: !differs && (selection ? wholeTextDiffers : isWorthKeeping(comparison)),
+    belowThreshold,
+    versions: {
+      stored: nameOf(earlier, before.title, before.features.bodyHash),
+      seen: nameOf(now, look.title, look.bodyHash),
+    },
+  }
+}
+
+export function textChanged(comparison?: Comparison): boolean {
+  return comparison?.kind === 'text'
+}
+
+export function becameScriptShell(look: Look, before: Before): boolean {
+  return (
+    look.signals?.scriptShell === true &&
+    !before.features.signals?.scriptShell &&
+    !before.signals?.scriptShell
+  )
+}
+
+function differsAsCompared({ site, look, before, selection }: Pair, comparison?: Comparison): boolean {
+  const { bodyHash } = before.features
+  switch (site.reading.compare) {
+    case 'off':
+      return false
+    case 'exact':
+      return bodyHash !== undefined && look.bodyHash !== undefined && bodyHash !== look.bodyHash
+    case 'html':
+      return (
+        textChanged(comparison) ||
+        (comparison?.kind !== 'order' &&
+          !!comparison?.markupDiff.hunks.length &&
+          comparison.kind !== 'removal')
+      )
+    case 'text':
+      return textChanged(comparison) || (!selection && becameScriptShell(look, before))
+  }
+}
+
+/** A new `remove:` may name a class that normalising took from the stored page, where it then removes nothing. */
+async function isOnlyNewlyRemoved({ site, look, before }: Pair, comparison?: Comparison): Promise<boolean> {
+  if (!look.page || !before.page || comparison?.added.length !== 0) return false
+  for (const selector of site.reading.remove.filter(
+    (entry) => !before.features.leftOut?.remove.includes(entry),
+  )) {
+    if ((await pick(before.page, selector)).length < (await pick(look.page, selector)).length) return true
+  }
+  return false
+}
+
+/** Markup with no diff is a time that was taken for a clock and has stood still. */
+function isWorthKeeping(comparison?: Comparison): boolean {
+  const kind = comparison?.kind
+  return (
+    kind === 'text' || kind === 'removal' || (kind === 'markup' && comparison?.markupDiff.hunks.length === 0)
+  )
+}
+
+function linesOf(text: string | undefined, { reading }: Site): string | undefined {
+  return reading.ordered ? text : text?.split('\n').sort().join('\n')
+}

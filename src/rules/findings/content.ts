@@ -1,0 +1,74 @@
+import type { Comparison } from '../../page/page.ts'
+import { becameScriptShell } from '../content.ts'
+import { authorityOf } from '../destination.ts'
+import type { Scene } from '../scene.ts'
+import type { Finding } from '../snapshot.ts'
+import { quoted, shortened } from '../wording.ts'
+
+/** Runs are late or dropped, so "run after run" allows this many intervals between two changes. */
+const INTERVALS_APART = 3
+
+export function titleFindings(scene: Scene): Finding[] {
+  const { look, before, content, alternation } = scene
+  if (!content?.titleChanged || alternation?.known || hasOwnTest(scene)) return []
+  const summary = `Title changed from ${quoted(before?.title ?? '')} to ${quoted(look.title ?? '')}`
+  return [{ rule: 'title', severity: 'medium', summary }]
+}
+
+export function contentFindings(scene: Scene): Finding[] {
+  const { content, alternation } = scene
+  if (!content?.changed || alternation?.known || hasOwnTest(scene)) return []
+  const { difference = 0, removed = [], added = [] } = content.comparison ?? {}
+  const summary = summarise(scene, content.comparison)
+  return [
+    { rule: 'content', severity: 'medium', summary, difference, removed, added, suggestion: suggest(scene) },
+  ]
+}
+
+/** A download link or a form target that moved under unchanged text. */
+export function linkFindings(scene: Scene): Finding[] {
+  const { site, content, otherLook } = scene
+  if (site.reading.compare === 'off' || hasOwnTest(scene)) return []
+  const inOtherLook = (url: string): boolean =>
+    !otherLook?.page || otherLook.page.markup.includes(url.split('&')[0] ?? url)
+  // A link that is signed afresh for every visitor differs in the other look too.
+  const [link, ...more] = (content?.comparison?.links ?? []).filter(
+    ({ from, to }) => authorityOf(from) !== authorityOf(to) || inOtherLook(to),
+  )
+  if (!link) return []
+  const others = more.length > 0 ? `, and ${more.length} more moved` : ''
+  const summary = `${quoted(link.label)} now leads to ${shortened(link.to)}; it led to ${shortened(link.from)}${others}`
+  return [{ rule: 'link', severity: 'medium', summary }]
+}
+
+export function markupFindings({ content }: Scene): Finding[] {
+  if (content?.comparison?.kind !== 'markup' || content.changed || content.titleChanged) return []
+  if (content.comparison.markupDiff.hunks.length === 0) return []
+  const { difference, removed, added } = content.comparison
+  const summary = 'The markup changed, but not the text that it shows'
+  return [{ rule: 'markup', severity: 'info', summary, difference, removed, added }]
+}
+
+/** Conditions and a number say precisely which changes matter. */
+function hasOwnTest({ site }: Scene): boolean {
+  return site.judging.conditions.length > 0 || site.judging.number !== undefined
+}
+
+function summarise({ look, before }: Scene, comparison?: Comparison): string {
+  if (before && becameScriptShell(look, before)) return 'The page is now a script shell'
+  if (!comparison || comparison.kind === 'none') return 'The bytes changed, though not what the page shows'
+  const subject = comparison.kind === 'markup' || comparison.kind === 'link' ? 'Markup' : 'Text'
+  const [removed, added] = [comparison.removed, comparison.added].map((words) => words.join(' '))
+  if (removed && added) return `${subject} changed from ${quoted(removed)} to ${quoted(added)}`
+  if (added) return `${subject} added: ${quoted(added)}`
+  return removed ? `${subject} removed: ${quoted(removed)}` : `${subject} changed`
+}
+
+/** A region that changes on every run, but not between two looks, may be news, so only the user may silence it. */
+function suggest({ site, look, before, content }: Scene): string | undefined {
+  if (!before) return undefined
+  const { change, seenAt } = before.features
+  const running = Date.parse(look.at) - Date.parse(seenAt) <= INTERVALS_APART * site.schedule.everyMs
+  const regions = content?.comparison?.regions.filter((region) => change.regions?.includes(region)) ?? []
+  return running && regions.length > 0 ? `remove: ${JSON.stringify(regions)}` : undefined
+}

@@ -1,0 +1,26 @@
+import { authorityOf, destinationOf, isOfficial } from '../destination.ts'
+import type { Scene } from '../scene.ts'
+import type { Finding } from '../snapshot.ts'
+import { shortened } from '../wording.ts'
+
+export function finalUrlFindings(scene: Scene): Finding[] {
+  const { site, look, before } = scene
+  if (!before || !destinationMoved(scene)) return []
+  const [from, to] = [destinationOf(before.features), destinationOf(look)]
+  const earlier = from ? `; it led to ${shortened(from)}` : ''
+  if (!to) return [{ rule: 'final-url', severity: 'medium', summary: `No longer redirects${earlier}` }]
+  const official = isOfficial(to, site) && !isOfficial(site.url, site)
+  const summary = `Redirects to ${official ? 'the official site ' : ''}${shortened(to)}${earlier}`
+  return [{ rule: 'final-url', severity: official ? 'low' : 'medium', summary }]
+}
+
+export function destinationMoved({ site, look, otherLook, before, seen, counts }: Scene): boolean {
+  if (!before || !counts || look.finalUrl === undefined) return false
+  const [from, to] = [destinationOf(before.features), destinationOf(look)]
+  if (from === to) return false
+  const sameHost = authorityOf(from ?? site.url) === authorityOf(to ?? site.url)
+  // Walls and error pages have addresses of their own, so only a move to another host is believed.
+  if (!seen) return !sameHost && to !== undefined
+  const rotates = from !== undefined && otherLook !== undefined && destinationOf(otherLook) !== to
+  return !(sameHost && rotates)
+}

@@ -1,0 +1,100 @@
+import { sha256 } from '../page/digest.ts'
+import { copiedFrom } from '../page/likeness.ts'
+import { LimitError } from '../page/limit-error.ts'
+import type { Page, Signals, State } from '../page/page.ts'
+import { readPage } from '../page/read.ts'
+import { signalsOf } from '../page/signals.ts'
+import { classifyState } from '../page/states/classify.ts'
+import type { Redirect, Response, Visit } from '../visit/visit.ts'
+import type { Site } from '../watchlist/site.ts'
+import { isOfficial, leadsToOfficial } from './destination.ts'
+import { type Facts, learnFacts } from './facts.ts'
+import type { Case } from './judgement.ts'
+import { presenceOn } from './presence.ts'
+import { withoutIgnored } from './searched-text.ts'
+
+/** One visit, read: all that the rules know of the site as it is now. */
+export type Look = Facts & {
+  at: string
+  state: State
+  reason: string
+  status?: number
+  finalUrl?: string
+  redirects: Redirect[]
+  title?: string
+  page?: Page
+  signals?: Signals
+  keywords: Record<string, boolean>
+  /** It only leads to a brand's own site, so the page says nothing about it. */
+  official: boolean
+  favicon?: string
+  bodyHash?: string
+  /** Reasons to call it a copy, by official page. Absent when there was none to compare with. */
+  copies?: Record<string, string[]>
+}
+
+/** How much of a page that is over a limit is still searched for keywords and forms. */
+const FIRST_PART_BYTES = [512 * 1024, 32 * 1024, 1024]
+
+export async function readLook(visit: Visit, theCase: Case): Promise<Look> {
+  const { site } = theCase
+  const { response, failure } = visit
+  if (response && failure) return readRefused(visit, failure.message, theCase)
+  try {
+    return await lookAt(visit, response && (await readPage(response, site, new Date(visit.at))), theCase)
+  } catch (error) {
+    if (!(error instanceof LimitError)) throw error
+    return readRefused(visit, error.message, theCase)
+  }
+}
+
+/** A visit that went past a limit. Padding must not hide a page, so as much is read as the limits allow. */
+export async function readRefused(visit: Visit, limit: string, theCase: Case): Promise<Look> {
+  const refused: Visit = { ...visit, failure: { code: 'over-limit', message: limit } }
+  const { response } = visit
+  for (const part of response ? firstParts(response) : []) {
+    try {
+      return await lookAt(refused, await readPage(part, theCase.site, new Date(visit.at)), theCase)
+    } catch (error) {
+      if (!(error instanceof LimitError)) throw error
+    }
+  }
+  return lookAt(refused, undefined, theCase)
+}
+
+function firstParts(response: Response): Response[] {
+  const sizes = new Set(FIRST_PART_BYTES.map((size) => Math.min(size, response.body.length)))
+  return [...sizes].map((size) => ({ ...response, body: response.body.subarray(0, size) }))
+}
+
+async function lookAt(visit: Visit, page: Page | undefined, theCase: Case): Promise<Look> {
+  const { site, stored } = theCase
+  const { status, finalUrl, redirects = [], body } = visit.response ?? {}
+  const facts = learnFacts(stored?.features, visit)
+  const signals = page && finalUrl !== undefined ? signalsOf(page, finalUrl) : undefined
+  const { state, reason } = classifyState({ url: site.url, visit: { ...visit, ...facts }, page, signals })
+  const look = await completeLook(
+    { ...facts, at: visit.at, state, reason, status, finalUrl, redirects, page, signals },
+    site,
+  )
+  const favicon = visit.favicon ?? (stored?.features.state === state ? stored.features.favicon : undefined)
+  const bodyHash = body && site.reading.compare === 'exact' ? sha256(body) : undefined
+  return { ...look, favicon, bodyHash, copies: copiesOf({ ...look, favicon }, theCase) }
+}
+
+/** Adds what today's settings make of the page. */
+export async function completeLook(seen: Omit<Look, 'official' | 'keywords'>, site: Site): Promise<Look> {
+  const official = leadsToOfficial(seen, site)
+  const keywords = await presenceOn(official ? undefined : seen.page, site)
+  return { ...seen, official, keywords, title: seen.page && (await withoutIgnored(seen.page.title, site)) }
+}
+
+function copiesOf(look: Look, { site, originals }: Case): Look['copies'] {
+  const { page, favicon, signals } = look
+  if (!page || look.official || isOfficial(site.url, site)) return {}
+  if (originals.length === 0) return undefined
+  // A host's icon on its default pages proves nothing, but a kit may serve its copy with any status.
+  const suspect = look.state === 'live' ? { text: page.fullText, favicon, signals } : { text: page.fullText }
+  const reasons = originals.map((original) => [original.url, copiedFrom(suspect, original)] as const)
+  return Object.fromEntries(reasons.filter(([, found]) => found.length > 0))
+}

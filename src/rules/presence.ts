@@ -1,0 +1,20 @@
+import { finderIn, withoutOwnHost } from '../page/keywords.ts'
+import type { Page } from '../page/page.ts'
+import type { Site } from '../watchlist/site.ts'
+import { unmaskedText, withoutIgnored } from './searched-text.ts'
+
+export function brandTerms(site: Site): string[] {
+  return site.judging.brands.flatMap(({ terms }) => terms)
+}
+
+/** Whether each keyword and brand term is on the page. With no page, none is. */
+export async function presenceOn(page: Page | undefined, site: Site): Promise<Record<string, boolean>> {
+  const terms = brandTerms(site)
+  const sought = [...new Set([...site.judging.keywords, ...terms])].sort()
+  if (!page || sought.length === 0) return Object.fromEntries(sought.map((keyword) => [keyword, false]))
+  const source = site.judging.keywordsIn === 'source' ? await withoutIgnored(page.served, site) : ''
+  const find = finderIn(withoutOwnHost(`${await unmaskedText(page, site)}\n${source}`, site.url))
+  return Object.fromEntries(
+    sought.map((keyword) => [keyword, find(keyword, { inWords: terms.includes(keyword) })]),
+  )
+}

@@ -1,0 +1,27 @@
+/** Digits in groups of three set apart by spaces or apostrophes, or else digits with points and commas. */
+const NUMBER =
+  /\d{1,3}(?:[ \u00a0\u202f\u2009'’]\d{3}(?!\d)){1,6}(?:[.,]\d{1,20})?|\d{1,30}(?:[.,]\d{1,20}){0,8}/
+const MINUS = /(?:^|[\s(:])[-−]\p{Sc}?$/u
+const BARE_POINT = /(?:^|[\s\p{Sc}])\.$/u
+
+/** The first number in a text, written as 1,299.00, 1.299,00, 1 299,00 or 1'299.00. */
+export function readNumber(text: string, decimal?: '.' | ','): number | undefined {
+  const found = NUMBER.exec(text)
+  if (!found) return undefined
+  const lead = text.slice(Math.max(0, found.index - 3), found.index)
+  const written = BARE_POINT.test(lead) ? `0.${found[0]}` : found[0]
+  const point = written.lastIndexOf(decimal ?? decimalMarkOf(written) ?? 'none')
+  const digits = (part: string): string => part.replace(/\D/g, '')
+  const value = Number(
+    point === -1 ? digits(written) : `${digits(written.slice(0, point))}.${digits(written.slice(point))}`,
+  )
+  return MINUS.test(lead) ? -value : value
+}
+
+/** A lone mark before three digits, as in 1.299, is taken to set thousands apart. */
+function decimalMarkOf(written: string): string | undefined {
+  const marks = written.match(/\D/g) ?? []
+  const last = marks.at(-1)
+  if ((last !== '.' && last !== ',') || marks.indexOf(last) < marks.length - 1) return undefined
+  return /^[1-9]\d{0,2}[.,]\d{3}$/.test(written) ? undefined : last
+}

@@ -1,0 +1,22 @@
+const MOST_CHARACTERS = 100
+const MOST_NAMES = 6
+
+/** Page text inside a summary: one short line. */
+export function quoted(text: string): string {
+  return `"${shortened(text)}"`
+}
+
+export function shortened(text: string, most: number = MOST_CHARACTERS): string {
+  const characters = [
+    ...text
+      .slice(0, most * 4)
+      .replace(/\s+/g, ' ')
+      .trim(),
+  ]
+  return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : characters.join('')
+}
+
+export function listed(names: string[]): string {
+  const rest = names.length - MOST_NAMES
+  return names.slice(0, MOST_NAMES).join(', ') + (rest > 0 ? ` and ${rest} more` : '')
+}
