@@ -47,6 +47,11 @@ export function assemble(
     }
   }
   const { problems, sites } = list
+  for (const [index, { entries, faults }] of included.entries()) {
+    const message = 'include: this file lists no site; if a feed writes it, check the feed'
+    if (entries.length + faults.length === 0)
+      problems.push({ ...positionOf(root, ['include', index]), level: 'warning', message })
+  }
   const channels: Record<string, Channel> = {}
   for (const [name, written] of Object.entries(top.channels)) {
     const { channel, fault } = expandChannel(written, variables)

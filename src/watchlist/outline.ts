@@ -3,6 +3,7 @@ import { EVENT_ID, type Event, getScalarValue, YAMLException } from 'js-yaml'
 /** Roughly the characters that all aliases of a file may stand for. */
 const MOST_ALIASED = 30_000_000
 const WEIGHT_OF_NODE = 10
+const LARGE_NODE = 16
 
 export type Path = readonly PropertyKey[]
 
@@ -13,6 +14,8 @@ export class Outline {
   readonly events: Event[]
   /** For each node, the index of the event that follows it and all it holds. */
   readonly #next: Int32Array
+  /** Kept for large nodes, which would otherwise be walked again for each fault in them. */
+  readonly #members = new Map<number, Map<unknown, number>>()
 
   constructor(text: string, events: Event[]) {
     this.text = text
@@ -45,17 +48,28 @@ export class Outline {
 
   /** The node of a key in a mapping. Its value is the node after it. */
   key(mapping: number, name: PropertyKey): number | undefined {
-    if (this.events[mapping]?.type !== EVENT_ID.MAPPING) return undefined
-    return this.children(mapping).find((child, index) => index % 2 === 0 && this.scalar(child) === name)
+    return this.events[mapping]?.type === EVENT_ID.MAPPING ? this.#membersOf(mapping).get(name) : undefined
+  }
+
+  /** A list's items by index, or a mapping's keys by name. */
+  #membersOf(node: number): Map<unknown, number> {
+    const kept = this.#members.get(node)
+    if (kept) return kept
+    const isList = this.events[node]?.type === EVENT_ID.SEQUENCE
+    const members = new Map<unknown, number>()
+    for (const [index, child] of this.children(node).entries()) {
+      if (isList || index % 2 === 0) members.set(isList ? index : this.scalar(child), child)
+    }
+    if (members.size > LARGE_NODE) this.#members.set(node, members)
+    return members
   }
 
   /** The node at `path`, or the nearest one above it that is written out. */
   find(from: number, path: Path): number {
     let node = from
     for (const step of path) {
-      const key = this.key(node, step)
-      const isList = this.events[node]?.type === EVENT_ID.SEQUENCE
-      const child = key === undefined ? (isList ? this.children(node)[Number(step)] : undefined) : key + 1
+      const member = this.#membersOf(node).get(step)
+      const child = member !== undefined && typeof step === 'string' ? member + 1 : member
       // One item may stand in place of a list, so a missing index is stepped over.
       if (child === undefined && typeof step !== 'number') break
       node = child ?? node

@@ -62,7 +62,7 @@ function lostIds({ file: { outline, positionAt }, node }: Place): Fault[] {
     const found =
       outline.text[start] === ':' && UNQUOTED_ID.exec(outline.text.slice(start, outline.startOfNext(key + 1)))
     if (!found) continue
-    const message = `${name}: YAML reads # as the start of a comment; put the selector in quotes, like "#main"`
+    const message = `${name}: YAML reads # as the start of a comment; put the selector in quotes, like "#main", or a space after the #`
     faults.push({ ...positionAt(start + found.index + found[0].length), message })
   }
   return faults

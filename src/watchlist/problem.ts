@@ -15,7 +15,7 @@ export function formatProblem(problem: Problem): string {
 
 /** What the user typed, on one short line and without any password that a URL in it holds. */
 export function quote(typed: string): string {
-  const shown = typed.slice(0, 1000).replace(/(?<=^|\/\/)[^/:@\s]*:[^/\s]*@/, '')
+  const shown = typed.slice(0, 1000).replace(/(?<=^|\/\/)[^/:@\s]*:[^/\s]*@/, '…@')
   return JSON.stringify(shown.length > LONGEST_QUOTATION ? `${shown.slice(0, LONGEST_QUOTATION)}…` : shown)
 }
 

@@ -32,6 +32,12 @@ const ADVICE: [fault: RegExp, advice: string][] = [
   ],
 ]
 
+/** What pasting from a web page leaves behind. The parser stumbles on it only further down. */
+const PASTED: [mark: RegExp, fix: string][] = [
+  [/^```/m, 'remove the ``` lines'],
+  [/\u00a0(?<=^[ -]{0,40}(?:\w{1,40}:)?.)/m, 'this is a no-break space, so type an ordinary one'],
+]
+
 export type YamlFile = { value: unknown; outline: Outline; positionAt(offset: number): Position }
 
 export function parseYamlFile(file: string, source: string): YamlFile | Problem {
@@ -56,6 +62,8 @@ export function parseYamlDocuments(
     return { documents: constructFromEvents(outline.events, options), outline, positionAt }
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error
+    const pasted = PASTED.map(([mark, fix]) => ({ at: text.search(mark), fix })).find(({ at }) => at !== -1)
+    if (pasted) return { ...positionAt(pasted.at), level: 'fatal', message: `not valid YAML; ${pasted.fix}` }
     const advice = ADVICE.find(([fault]) => fault.test(error.reason))?.[1]
     const message = advice ? `not valid YAML (${error.reason}); ${advice}` : error.reason
     return { ...positionAt(Math.min(error.mark?.position ?? 0, text.length)), level: 'fatal', message }

@@ -39,6 +39,11 @@ test('an included file that is missing, or holds more than sites, costs only its
   ])
 })
 
+test('a feed that has run empty is a warning', async () => {
+  const { problems } = await folderWith({ 'watchlist.yml': 'include: feed.txt', 'feed.txt': '' }).load()
+  expect(problems).toMatchObject([{ level: 'warning', message: expect.stringContaining('lists no site') }])
+})
+
 test.each(['utf8', 'utf16le'])('a file saved as %s with a byte-order mark is read', async (encoding) => {
   const { load } = folderWith({
     'watchlist.yml': Buffer.from('\ufeffsites:\r\n  - bücher.example\r\n', encoding),

@@ -70,6 +70,7 @@ test('when the column is in doubt nothing is written, until --column settles it'
 
 test.each([
   ['empty.txt', '', 'holds no site'],
+  ['header.csv', 'url,note\n', 'no rows of sites'],
   ['words.csv', 'a,b\nc,d\n', 'cannot tell which column'],
   ['open.csv', 'url\n"a.example\n', 'not valid CSV'],
   ['book.xlsx', 'PK\u0003\u0004\0\0', 'save a spreadsheet as CSV'],

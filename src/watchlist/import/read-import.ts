@@ -52,6 +52,8 @@ function itemsOf(name: string, text: string): { item: unknown; line: number }[] 
 
 /** A list of sites, or of records such as dnstwist's. */
 function importJson(name: string, text: string, column?: string): Imported {
+  if (!/^\s*[[{]/.test(text))
+    throw new UserError('JSON must start with [ and hold a list of sites or records')
   const records = itemsOf(name, text).map(({ item, line }) => ({
     record: isMapping(item) ? item : { url: item },
     line,

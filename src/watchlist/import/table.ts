@@ -51,6 +51,7 @@ export function importTable(rows: Row[], column?: string): Imported {
   const at = findHeader(rows, column)
   const headings = rows[at]?.cells ?? []
   const body = rows.slice(at + 1).filter(({ cells }) => cells.join() !== headings.join())
+  if (body.length === 0) throw new UserError('it has no rows of sites')
   const site = column === undefined ? guessColumn(headings, body) : namedColumn(headings, column)
   const [category = -1, note = -1, fuzzer = -1] = [CATEGORY_HEADING, NOTE_HEADING, /^fuzzer$/].map(
     (pattern) => headings.findIndex((heading) => pattern.test(plain(heading))),
@@ -72,7 +73,10 @@ export function importTable(rows: Row[], column?: string): Imported {
 }
 
 function settingsOf(category = '', note = ''): Newcomer['settings'] {
-  const categories = category.split(/[,;|\n]/).flatMap((name) => name.replace(/\s+/g, ' ').trim() || [])
+  const categories = category
+    .normalize('NFKC')
+    .split(/[,;|\n]/)
+    .flatMap((name) => name.replace(/\s+/g, ' ').trim().replace(/\.$/, '') || [])
   return { ...(categories.length > 0 && { categories }), ...(note && { note: note.replace(/\s+/g, ' ') }) }
 }
 

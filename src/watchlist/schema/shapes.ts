@@ -3,6 +3,7 @@ import { knownName, unknownName } from '../nearest.ts'
 import { BadValue, NOT_UTF8, quote } from '../problem.ts'
 import { isMapping } from '../yaml-file.ts'
 
+const LONGEST_VALUE = 100_000
 const NOT_A_MAPPING = 'must be a mapping of "key: value" lines'
 
 /** One value, read from its text. `json` says what an editor should accept and offer. */
@@ -24,6 +25,8 @@ export function scalar<Value>(read: (text: string) => Value, json: z.core.JSONSc
 function textOf(value: unknown): string {
   if (value === undefined || value === null) throw new BadValue('is missing; add it')
   if (typeof value === 'string' && value.includes('\ufffd')) throw new BadValue(`${quote(value)} ${NOT_UTF8}`)
+  if (typeof value === 'string' && value.length > LONGEST_VALUE)
+    throw new BadValue('is longer than 100,000 characters; shorten it')
   if (typeof value !== 'object') return String(value)
   const kind = Array.isArray(value) ? 'a list' : 'a mapping'
   throw new BadValue(

@@ -51,6 +51,8 @@ export const keywords = listOf(
   scalar((typed) => {
     if (hasVariable(typed))
       refuse(typed, 'would be written to snapshots and issues, so it cannot be a secret; spell it out')
+    if (/^[+-]["“]/.test(typed))
+      refuse(typed, 'is an expression; put it in a condition with "type: keywords"')
     return checkPattern(filled(typed))
   }, STRING_OR_NUMBER),
   (typed) => (typed.startsWith('/') ? [typed] : typed.split(/(?<!\d),|,(?!\d)/).map((part) => part.trim())),
