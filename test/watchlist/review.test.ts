@@ -38,7 +38,7 @@ test('the summary lists what was added, removed and changed, and previews it', a
   - { url: ${web.url}/old, every: 1d, select: nav }
   - { url: ${web.url}/new, select: "#p", keywords: [acme, cart] }`,
   )
-  expect([exitCode, status]).toEqual([0, 'M watchlist.yml'])
+  expect([exitCode, status]).toEqual([0, ' M watchlist.yml'])
   expect(summary).toContain('1 added, 1 removed, 1 changed')
   expect(summary).toContain('/old` | `every`, `select` |')
   expect(summary).toContain('/new` | live | Oak and Elm | acme | Acme sale |')
