@@ -36,7 +36,7 @@ test('a later alert comments and refreshes the issue, keeping what people added'
   expect(issue().comments).toHaveLength(2)
   expect(issue().title).toBe('[high] acme-outlet[.]example: asks for a password')
   expect(issue().labels.sort()).toEqual(['revisitor', 'severity: high', 'state: live', 'state: with legal'])
-  expect(issue().body.match(/Latest: [\w ]+/g)).toEqual(['Latest: Asks for a password'])
+  expect(issue().body.match(/Latest: [\w ]+/g)).toEqual(['Latest: asks for a password'])
   expect(issue().body).toMatch(/Because of went-down[\s\S]+Case 114$/)
 })
 

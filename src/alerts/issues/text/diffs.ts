@@ -34,9 +34,10 @@ export function diffSections(alert: Alert, restLink: string): string[] {
   ].filter((section) => typeof section === 'string')
 }
 
-/** A fence can colour only whole lines. In a line that is nearly all new, brackets would add nothing. */
+/** A fence can colour only whole lines. In a line that is mostly new, brackets would add nothing. */
 function bracketed({ parts }: MarkedLine): string {
-  const keepsWords = parts.some(({ text, changed }) => !changed && /[\p{L}\p{N}]{2}/u.test(text))
+  const changedLength = parts.reduce((sum, { text, changed }) => sum + (changed ? text.length : 0), 0)
+  const keepsWords = changedLength <= 0.6 * parts.reduce((sum, { text }) => sum + text.length, 0)
   return parts
     .map(({ text, changed }) =>
       changed && keepsWords && text.trim() ? text.replace(text.trim(), '⟦$&⟧') : text,

@@ -26,7 +26,11 @@ const COLUMNS: Record<ListKind, Column[]> = {
     { heading: 'Also', cell: (item) => otherReasons(item, 'already-live') },
   ],
   campaign: [STATE, TITLE],
-  digest: [STATE, { heading: 'Why', cell: whyOf }],
+  digest: [
+    { heading: 'Severity', cell: ({ alert }) => BADGES[alert.severity] },
+    STATE,
+    { heading: 'Why', cell: whyOf },
+  ],
 }
 
 export function listTitle({ kind, items }: List, severity: Severity): string {
@@ -49,11 +53,7 @@ export function listParts(list: List, place: Place, continued: boolean): Part[] 
   for (const item of list.items) {
     const { alert } = item
     const cells = columns.map(({ cell }) => cell(item))
-    const row = tableRow([
-      `${BADGES[alert.severity]} ${addressOf(alert)}`,
-      ...cells,
-      historyLink(item, place),
-    ])
+    const row = tableRow([addressOf(alert), ...cells, historyLink(item, place)])
     const length = row.length + JSON.stringify(tagOf(alert)).length + 2
     if (length > room) {
       room = BODY_LENGTH - FRAME_LENGTH - (pages.length === 0 ? opening.length : 0)
@@ -85,7 +85,7 @@ function introduction({ kind, items }: List, place: Place): string {
   if (!first) return ''
   const sites = counted(countSites(items), 'site')
   if (kind === 'campaign') {
-    return `**${sites} changed in the same way.** One of them:\n\n${storyOf(first, place)}\n\n### All ${sites}`
+    return `**${sites} changed in the same way.** This is ${addressOf(first.alert)}:\n\n${storyOf(first, place)}\n\n### All ${sites}`
   }
   const shared = items.every(({ commit }) => commit === first.commit)
     ? commitLinks(first, place).slice(0, 1)

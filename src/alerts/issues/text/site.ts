@@ -1,13 +1,14 @@
 import type { Alert } from '../../alert.ts'
 import { clip } from '../../inert.ts'
-import { cleanerFor } from '../../shortlist.ts'
+import { cleanerFor, reasonsOf } from '../../shortlist.ts'
 import type { Pending } from '../plan.ts'
 import { commandsHelp } from './commands-help.ts'
 import { historyLink, type Place } from './links.ts'
 import { storyOf } from './story.ts'
-import { BADGES, headlineOf, quoted, sentence, timeOf } from './wording.ts'
+import { headlineOf, quoted, timeOf } from './wording.ts'
 
-const NAME_LENGTH = 90
+const HOST_LENGTH = 120
+const PATH_LENGTH = 50
 
 const ENDINGS: Record<string, string | undefined> = {
   'went-down': 'The site answers again.',
@@ -17,8 +18,8 @@ const ENDINGS: Record<string, string | undefined> = {
 /** The path tells two sites on one host apart. It is cut where it stops being plain. */
 export function siteTitle(alert: Alert): string {
   const [, host = '', path = ''] = /^(?:\w+:\/\/)?([^/?#]*)([\w./-]*)/.exec(alert.url) ?? []
-  const name = cleanerFor(alert)(host) + clip(path.replace(/\/$/, ''), 50)
-  return `[${alert.severity}] ${clip(name, NAME_LENGTH + 50)}: ${headlineOf(alert)}`
+  const name = clip(cleanerFor(alert)(host), HOST_LENGTH) + clip(path.replace(/\/$/, ''), PATH_LENGTH)
+  return `[${alert.severity}] ${name}: ${headlineOf(alert)}`
 }
 
 export function siteBody(item: Pending, place: Place, succeeds?: number): string {
@@ -32,7 +33,11 @@ export function siteSummary(item: Pending, place: Place): string {
   const { state, status, title } = alert.after
   const now = [state, status, title && `“${quoted(alert, title, 100)}”`].filter(Boolean).join(' · ')
   return [
-    `> ${BADGES[alert.severity]} **Latest: ${sentence(headlineOf(alert))}** (${timeOf(alert)}, in the comments)`,
+    `> **Latest: ${headlineOf(alert)}** (${alert.severity}, ${timeOf(alert)}; in full in the comments)`,
+    '>',
+    ...reasonsOf(alert)
+      .slice(0, 3)
+      .map(({ summary }) => `> - ${quoted(alert, summary, 200)}`),
     '>',
     `> Now ${now} · ${historyLink(item, place)}`,
     '',

@@ -22,7 +22,7 @@ const FACTS: Record<string, (sighting: Sighting, alert: Alert) => string | undef
 export function storyOf(item: Pending, place: Place): string {
   const { alert } = item
   const links = [...commitLinks(item, place), historyLink(item, place)]
-  const score = alert.difference ? [`difference ${alert.difference.toFixed(2)}`] : []
+  const score = alert.difference ? [`difference ${Number(alert.difference.toPrecision(2))}`] : []
   return [
     reasonList(alert),
     changeTable(alert),
@@ -48,7 +48,7 @@ function reasonList(alert: Alert): string {
 
 function findingLines(alert: Alert, { severity, summary, conditions = [], suggestion }: Finding): string[] {
   return [
-    `- ${BADGES[severity]} ${quoted(alert, summary)}`,
+    `- ${BADGES[severity]} · ${quoted(alert, summary)}`,
     ...conditions.slice(0, MOST_CONDITIONS).map(({ condition, met, text }) => {
       const found = text ? ` (${quoted(alert, text, 200)})` : ''
       return `  - ${met ? '**Met:**' : 'Not met:'} ${quoted(alert, condition, 200)}${found}`

@@ -34,20 +34,22 @@ export const HEADLINES: Record<RuleName, string> = {
   markup: 'markup changed',
 }
 
-export const BADGES: Record<Severity, string> = { high: '🔴', medium: '🟠', low: '🔵', info: '⚪' }
+/** In words, as colour alone is lost on some readers and in plain-text mail. */
+export const BADGES: Record<Severity, string> = {
+  high: '**High**',
+  medium: 'Medium',
+  low: 'Low',
+  info: 'Info',
+}
 
-/** The main reason, and any others as severe. */
+/** The main reason, and the next if it is as severe. */
 export function headlineOf(alert: Alert): string {
   if (alert.recovery) return 'back up'
   const rules = reasonsOf(alert).flatMap(({ rule, severity }) => (severity === alert.severity ? rule : []))
   return [...new Set(rules)]
-    .slice(0, alert.severity === 'high' ? 3 : 2)
+    .slice(0, 2)
     .map((rule) => HEADLINES[rule])
     .join(', ')
-}
-
-export function sentence(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1)
 }
 
 export function timeOf({ at }: Alert): string {
