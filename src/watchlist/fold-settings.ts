@@ -56,15 +56,16 @@ export function profileOf(settings: FullSettings, categories: string[], brands: 
 /** A site's own `note` wins over the one that it shares. */
 export function siteOf(
   profile: Profile,
-  own: Pick<Site, 'url' | 'request' | 'position' | 'note' | 'unlisted'>,
+  own: Pick<Site, 'url' | 'request' | 'position' | 'note' | 'official' | 'unlisted'>,
 ): Site {
-  const { url, request, position, note = profile.note, unlisted } = own
+  const { url, request, position, note = profile.note, official, unlisted } = own
   const { categories, schedule, reading, judging, takedown, delivery } = profile
   return {
     url,
     position,
     categories,
     note,
+    official,
     unlisted,
     schedule,
     request,

@@ -66,10 +66,11 @@ export class SiteList {
     try {
       const { url, request } = targetOf(typed, usual.request, this.#variables)
       const first = this.#sites.get(url)
-      const profile = this.#official.has(url) ? this.#profile(own, true) : usual
+      const official = this.#official.has(url)
+      const profile = official ? this.#profile(own, true) : usual
       const note = own.findLast((layer) => layer.note)?.note
       if (first) this.problems.push(duplicate(entry, first))
-      else this.#sites.set(url, siteOf(profile, { url, request, position, note, unlisted }))
+      else this.#sites.set(url, siteOf(profile, { url, request, position, note, official, unlisted }))
     } catch (error) {
       if (!(error instanceof BadValue)) throw error
       this.problems.push(problemOf(error, position))

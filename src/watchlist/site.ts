@@ -11,7 +11,9 @@ export type Site = {
   position: Position
   categories: string[]
   note?: string
-  /** A brand's official site that has no entry of its own. */
+  /** One of a brand's own sites. */
+  official?: boolean
+  /** An official site that has no entry of its own. */
   unlisted?: boolean
   schedule: { everyMs: number; until?: string; paused: boolean }
   request: Request

@@ -102,6 +102,7 @@ sites: [acme-outlet.example, { url: "https://acme.example", keywords: recall }]
     { name: 'acme', terms: ['acme'], official: [listed.url, unlisted.url] },
   ])
   expect(listed.judging).toMatchObject({ keywords: ['recall'], brands: [] })
+  expect([lookalike.official, listed.official, unlisted.official]).toEqual([false, true, true])
   expect(listed.judging.rules).toEqual({})
   expect(unlisted.judging).toMatchObject({ keywords: [], brands: [] })
   expect(RULE_NAMES.filter((name) => unlisted.judging.rules[name] !== 'off')).toEqual([])
