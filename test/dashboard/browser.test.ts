@@ -1,13 +1,13 @@
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { chromium } from 'playwright-core'
+import { type Browser, chromium } from 'playwright-core'
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest'
 import { findBrowser } from '../../src/visit/browser/find.ts'
 import { marchStory, reportOn, SHOP } from '../support/dashboard-story.ts'
 import { march, pageWith, storedHistory } from '../support/stored-history.ts'
 
 const executablePath = findBrowser({}, process.env)
-let browser
+let browser: Browser
 
 beforeAll(async () => {
   if (!executablePath && process.env.REVISITOR_REQUIRE_BROWSER) throw new Error('No browser was found.')

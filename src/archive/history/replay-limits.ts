@@ -40,7 +40,7 @@ const LIMITS: { setting: string; reason: string; usedBy(site: Site): unknown }[]
   },
   {
     setting: 'official',
-    reason: "is not compared with stored pages, so the clone rule's findings stand as they were",
+    reason: 'is not compared with stored pages, so only the copies found at the time count',
     usedBy: ({ judging }) => judging.brands.some(({ official }) => official.length > 0),
   },
 ]

@@ -16,10 +16,12 @@ function diffRow(row) {
 }
 
 function diffCell(selector, mark, pieces) {
-  if (!pieces) return el('td.absent')
+  if (!pieces) return el('td')
+  // Where the whole line is new, marking every word only makes it harder to read.
+  const edited = pieces.some(({ text, changed }) => !changed && text.trim())
   return el(
     selector,
-    pieces.map(({ text, changed }) => (changed ? el(mark, text) : text)),
+    pieces.map(({ text, changed }) => (changed && edited ? el(mark, text) : text)),
   )
 }
 

@@ -52,7 +52,7 @@ export function unseenSection(report) {
         ],
     since ? timeOf(since, day) : el('span.quiet', 'Just now'),
   ]
-  const lead = 'These may have changed without our knowing. None of them counts as removed.'
+  const lead = 'They may have changed. None of them counts as removed.'
   return section('unseen', title, lead, listing(report, report.unseen, ['Site', 'Why', 'Since'], cellsOf))
 }
 
@@ -67,6 +67,6 @@ export function noisySection(report) {
     figure(alerts),
     [el('code', setting), el('p.quiet', `Covers ${figure(quietens)} of ${figure(alerts)}`)],
   ]
-  const lead = `Low and medium alerts ${period}, and the watchlist setting that would quiet them.`
+  const lead = `Minor alerts ${period}, and a setting to quiet them.`
   return section('noisy', title, lead, listing(report, report.noisy, ['Site', 'Alerts', 'Setting'], cellsOf))
 }

@@ -43,7 +43,7 @@ function keyFigures({ shortlist, sites, counts, takedowns, unseen }) {
         'takedowns',
         'Takedowns open',
         takedowns.length - withStatus('removed'),
-        `${figure(withStatus('relapsed'))} back again, ${figure(withStatus('removed'))} removed`,
+        `of ${figure(takedowns.length)}; ${figure(withStatus('relapsed'))} back again`,
       ),
     tile('unseen', 'Could not be seen', unseen.length, 'blocked or unreachable'),
   )
@@ -57,7 +57,7 @@ function overview(report) {
   return el(
     'div.overview',
     el('h1', report.title),
-    el('p.subtitle', `${period} · ${counted(report.sites.length, 'site')} · times are in UTC`),
+    el('p.subtitle', `${period} · ${counted(report.sites.length, 'site')} · UTC`),
     report.partial &&
       el('p.notice', 'This report was made from part of the history. Earlier changes are missing.'),
     keyFigures(report),

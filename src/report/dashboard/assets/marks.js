@@ -21,7 +21,12 @@ export function severityMark(severity) {
 
 /** Leads to the site's page in this report, never to the site. */
 export function siteLink(site) {
-  return el('a.site', { href: `#site-${site.id}` }, siteName(site.url))
+  const parts = siteName(site.url).split(/(?=[/?])/)
+  return el(
+    'a.site',
+    { href: `#site-${site.id}` },
+    parts.map((part) => [el('wbr'), part]),
+  )
 }
 
 export function tags(names) {
@@ -43,7 +48,8 @@ export function stateStrip(site, from, to) {
   return el(
     'div.strip',
     { role: 'img', 'aria-label': labels.join(', ') || 'Not yet visited' },
-    edges[0] > start && el('span.before-watching', { style: share(start, edges[0]) }),
+    edges[0] - start > (edges.at(-1) - start) / 100 &&
+      el('span.before-watching', { style: share(start, edges[0]) }),
     site.spans.map(([, state], index) =>
       el(`span.is-${state}`, { title: labels[index], style: share(edges[index], edges[index + 1]) }),
     ),

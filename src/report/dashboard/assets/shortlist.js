@@ -46,6 +46,8 @@ function shortlistItem(site, entry) {
       tags([...site.categories, ...(site.silenced ? [site.silenced] : [])]),
       site.note && el('span', site.note),
     ),
-    changes && el('div.print-only', sideBySide(changes.slice(0, PRINTED_DIFF_ROWS))),
+    first.severity !== 'low' &&
+      changes &&
+      el('div.print-only', sideBySide(changes.slice(0, PRINTED_DIFF_ROWS))),
   )
 }
