@@ -8,6 +8,8 @@ test.each([
   ['a bare number', '<p>Visitors</p><p>404</p>'],
   ['a shop that is out of stock', '<h1>Widget Pro</h1><p>Sold out. More colours coming soon.</p>'],
   ['a page for testing', '<title>Test page</title><h2>Related links</h2>'],
+  ['a small shop with a teaser', '<h1>Acme</h1><p>Shoes</p><h2>Coming soon</h2><p>Boots</p><p>$40</p>'],
+  ['a market report', `<h1>Names</h1><p>Voice.example is for sale again, brokers confirmed.</p>${prose(4)}`],
   ['a house for sale', '<h1>Rose Cottage is for sale</h1>'],
   ['a phishing lure', '<h1>Your account has been suspended</h1><a href="/verify">Restore access</a>'],
   [

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { classifyServing, HOME, stateServing } from '../support/looks.ts'
+import { classifyServing, HOME, prose, stateServing } from '../support/looks.ts'
 
 const PAGES = {
   parked: [
@@ -91,6 +91,12 @@ test('a puzzle hidden in a challenge does not make it a long page', async () => 
 test('a directory listing is a placeholder however many files it has', async () => {
   const files = Array.from({ length: 2000 }, (_, n) => `<li><a href="file-${n}.txt">file-${n}.txt</a>`)
   expect(await stateServing(`<title>Index of /a</title><ul>${files.join('')}</ul>`)).toBe('placeholder')
+})
+
+test('a notice with some paragraphs is known by its title, or by a sentence about itself', async () => {
+  expect(await stateServing(`<title>Coming soon | Acme</title>${prose(4)}`)).toBe('placeholder')
+  const seized = '<p>This domain has been seized under a warrant that a district court issued in May.</p>'
+  expect(await stateServing(seized + prose(8))).toBe('suspended')
 })
 
 test('a header can be the only sign of a wall', async () => {

@@ -2,21 +2,26 @@ import { anyOf } from '../any-of.ts'
 import type { Page } from '../page.ts'
 import { isCode } from '../signals.ts'
 
-/** `long` is mostly menus and lists; `full` has too much prose to be a notice of any kind. */
-type Size = 'thin' | 'short' | 'long' | 'full'
+/**
+ * `linked` is a short page with a menu; `long` is mostly menus and lists; `full` has too much prose to be
+ * a notice of any kind.
+ */
+type Size = 'thin' | 'short' | 'linked' | 'long' | 'full'
 
 /** A page as fingerprints see it. Wording is folded as `Fingerprint` describes. */
 export type Outline = {
   size: Size
   /** It has as many paragraphs as a short article. */
   wordy: boolean
-  /** The parts of the title, and the main heading. */
+  /** The parts of the title. */
+  titles: string[]
+  /** Those, and the main heading. */
   headlines: string[]
-  /** Empty unless the page is thin or short. */
+  /** Empty when the page is long or full. */
   sentences: string[]
   /** The title is that of an article, so the page's wording is about something else. */
   editorial: boolean
-  /** Empty unless the page is thin or short. */
+  /** Empty when the page is long or full. */
   markup: string
   /** The address or code of each script, when the page shows no text. */
   blankScripts: string[]
@@ -45,14 +50,16 @@ export function outlineOf(page: Page): Outline {
   const lines = page.fullText.split('\n').filter((line) => !isData(line))
   const prose = lengthOf(lines.filter(({ length }) => length > PARAGRAPH_LENGTH))
   const size = prose > MAX_PROSE ? 'full' : sizeOf(lengthOf(lines), page)
-  const brief = size === 'thin' || size === 'short'
-  const title = fold(page.title.slice(0, HEADLINE_LENGTH))
-  const headlines = size === 'full' ? [] : [...title.split(TITLE_SEPARATOR), fold(mainHeadingOf(page))]
+  const brief = size !== 'long' && size !== 'full'
+  const titles =
+    size === 'full' ? [] : tidy(fold(page.title.slice(0, HEADLINE_LENGTH)).split(TITLE_SEPARATOR))
+  const headlines = size === 'full' ? [] : tidy([...titles, fold(mainHeadingOf(page))])
   const scripts = page.fullText.trim() === '' ? page.elements.filter(isCode) : []
   return {
     size,
     wordy: prose > WORDY_PROSE,
-    headlines: tidy(headlines),
+    titles,
+    headlines,
     sentences: brief ? tidy(fold(lines.join('\n')).split(SENTENCE_END)) : [],
     editorial: headlines.some((headline) => EDITORIAL.test(headline)),
     markup: brief ? markupOf(page) : '',
@@ -69,18 +76,22 @@ function lengthOf(lines: string[]): number {
   return lines.reduce((sum, { length }) => sum + length + 1, 0)
 }
 
-function sizeOf(textLength: number, { elements }: Page): Size {
-  if (textLength > SHORT_LENGTH) return 'long'
-  const targets = elements.map(({ name, attributes }) => (name === 'a' && attributes.href) || '#')
-  const ownLinks = new Set(targets.filter((href) => !/^(?:[#?]|\/\/|[a-z]{1,12}:|\/$)/i.test(href))).size
-  if (ownLinks > SHORT_LINKS) return 'long'
-  return textLength > THIN_LENGTH || ownLinks > THIN_LINKS ? 'short' : 'thin'
+function countOwnLinks({ elements }: Page): number {
+  const targets = elements.flatMap(({ name, attributes }) => (name === 'a' && attributes.href) || [])
+  return new Set(targets.filter((href) => !/^(?:[#?]|\/\/|[a-z]{1,12}:|\/$)/i.test(href))).size
+}
+
+function sizeOf(textLength: number, page: Page): Size {
+  const links = textLength > SHORT_LENGTH ? Infinity : countOwnLinks(page)
+  if (links > SHORT_LINKS) return 'long'
+  if (links > THIN_LINKS) return 'linked'
+  return textLength > THIN_LENGTH ? 'short' : 'thin'
 }
 
 function mainHeadingOf({ markup }: Page): string {
-  const start = markup.indexOf('<h1')
+  const start = markup.includes('<h1') ? markup.indexOf('<h1') : markup.indexOf('<h2')
   if (start < 0) return ''
-  const [heading = ''] = markup.slice(start, start + 5 * HEADLINE_LENGTH).split('</h1>')
+  const [heading = ''] = markup.slice(start, start + 5 * HEADLINE_LENGTH).split(/<\/h[12]>/)
   return heading.replace(/<[^<>]*>/g, ' ').replace(/\s+/g, ' ')
 }
 

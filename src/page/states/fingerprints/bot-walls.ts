@@ -40,7 +40,12 @@ export const BOT_WALLS: Fingerprint[] = [
     markup: /sucuri_cloudproxy_js/,
     says: /(?:sucuri|godaddy) (?:security - )?website firewall/,
   },
-  { state, name: 'DataDome challenge', markup: /(?:ct|geo)\.captcha-delivery\.com/ },
+  {
+    state,
+    name: 'DataDome challenge',
+    markup: /(?:ct|geo)\.captcha-delivery\.com/,
+    says: /please enable js and disable any ad blocker/,
+  },
   {
     state,
     name: 'AWS WAF challenge',
@@ -109,6 +114,7 @@ export const BOT_WALLS: Fingerprint[] = [
       /verifying (?:that )?(?:you are|you're) (?:a )?(?:human|not a (?:ro)?bot)|make sure you're not a robot/,
       /vérification de votre navigateur|ihr browser wird (?:über|ge)prüft|comprobando (?:tu|su) navegador/,
       /verificando (?:o )?seu navegador|проверка (?:вашего )?браузера|正在(?:检查|验证)您的浏览器|正在进行安全验证/,
+      /(?:complete|solve) the captcha (?:below )?to (?:continue|access|proceed)|^to continue, please (?:complete|solve) the captcha/,
       /please wait while we (?:check|verify) your (?:browser|connection)/,
     ),
     headline: anyOf(

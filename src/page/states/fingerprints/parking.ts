@@ -74,6 +74,7 @@ export const PARKING: Fingerprint[] = [
     name: 'domain for sale',
     says: anyOf(
       /(?:(?:this|the) (?:premium )?(?:domain(?: name)?|web ?site)|^domain(?: name)?|§)(?: §)? (?:is|may be|might be|could be) (?:now |currently |still )?(?:for sale|available for (?:sale|purchase)|up for (?:sale|auction)|on sale|listed for sale)/,
+      /^is for sale[!.]?$|the owner of § is offering it for sale|§ has been listed (?:for sale|on the marketplace)/,
       /(?:buy|purchase|(?:inquire|enquire) about|make an offer (?:on|for)|interested in(?: buying)?) this domain|§ is your first and best source/,
       /(?:domain|§)(?: §)? (?:steht|ist) (?:\S+ )?(?:zum verkauf|zu verkaufen)|diese domain (?:kaufen|erwerben)|sie können die domain .{0,20}kaufen/,
       /(?:domaine|§)(?: §)? est (?:peut-être )?(?:à vendre|en vente)|acheter ce (?:nom de )?domaine/,
@@ -103,7 +104,7 @@ export const PARKING: Fingerprint[] = [
     name: "registrar's parking page",
     says: anyOf(
       /(?:(?:this|the) (?:domain(?: name)?|web ?page|page|site)|^§|^domain)(?: §)? (?:is|has been) (?:\w+ly )?parked|parked domain name on/,
-      /this domain (?:name )?(?:has|was|is) (?:just |been |recently |already |now ){0,3}(?:registered|reserved)|parked (?:free )?(?:by|at|on|with) §/,
+      /this domain (?:name )?(?:has|was|is) (?:just |been |recently |already |now ){0,3}(?:registered|reserved|purchased and parked)|parked (?:free )?(?:by|at|on|with) §/,
       /diese domain (?:wurde|ist) (?:\S+ ){0,5}(?:registriert|geparkt|reserviert)|ce (?:nom de )?domaine (?:a été|est) (?:déjà )?(?:enregistré|réservé|parqué)/,
       /este dom[ií]nio (?:ha sido|está|foi|se encuentra) (?:registrado|aparcado|estacionado|reservado)|questo dominio è (?:stato |già )?(?:registrato|parcheggiato)/,
       /(?:deze domeinnaam|dit domein|§) is (?:al )?(?:geregistreerd|gereserveerd|geparkeerd)|domena (?:§ )?(?:jest|została) (?:zaparkowana|zarejestrowana)/,

@@ -25,7 +25,7 @@ export const PLACEHOLDERS: Fingerprint[] = [
     says: anyOf(
       /you've successfully installed tomcat|caddy works!|welcome to (?:xampp|wildfly|jboss|centos)|the install worked successfully/,
       /you have successfully (?:installed|started) (?:the )?(?:openlitespeed|cyberpanel|nginx proxy manager)|your (?:azure )?(?:app service|web app) (?:app )?is (?:up and )?running/,
-      /firebase hosting setup complete|the owner of this web site has not put up any web pages yet/,
+      /(?:virtual host|server block) is working|firebase hosting setup complete|the owner of this web site has not put up any web pages yet/,
     ),
     headline:
       /^(?:(?:web ?site|site|server|domain) )?(?:default|placeholder) (?:web ?site |web |site )?page$|^default site$/,
@@ -47,7 +47,7 @@ export const PLACEHOLDERS: Fingerprint[] = [
     name: "host's default page",
     says: anyOf(
       /future home of (?:something quite cool|§)|this is the (?:default|placeholder) (?:\w+ ){0,2}(?:page )?(?:for|of) |apache is functioning normally/,
-      /your (?:new )?(?:web ?site|site|hosting(?: account)?|account|domain) (?:§ )?(?:has been|was|is) (?:successfully created|ready to (?:go|use|be))/,
+      /your (?:new )?(?:web ?site|site|hosting(?: account)?|domain) (?:§ )?(?:has been|was|is) (?:successfully created|ready to (?:go|use|be))/,
       /upload your (?:web ?site|site|files|content)(?: files)? (?:in)?to (?:the |your )?(?:public_html|httpdocs|htdocs)|to change this page, upload/,
       /no content has been (?:uploaded|added)|es wurden noch keine inhalte hinterlegt|is almost here!/,
       /all you have to do now is upload|the owner (?:of this domain )?has not (?:yet )?uploaded|no web ?site (?:is |has been )?(?:configured|set up|published)/,
@@ -93,6 +93,7 @@ export const PLACEHOLDERS: Fingerprint[] = [
     name: 'maintenance page',
     headline: anyOf(
       /^(?:(?:(?:this |our |the )?(?:web ?site|site)(?: is)?|we(?:'re| are)) (?:currently |temporarily )?)?(?:under(?:going)?|down for) (?:scheduled )?maintenance$/,
+      /^(?:this |our |the )?(?:web ?site|site) (?:is )?(?:temporarily|currently) (?:unavailable|offline)$/,
       /^we(?:'ll| will) be (?:right back|back (?:soon|shortly))$/,
       /^(?:maintenance mode(?: is on)?|wartungsmodus|wartungsarbeiten|site en maintenance|sitio en mantenimiento|site em manutenção|sito in manutenzione|网站维护中|メンテナンス中)$/,
     ),

@@ -8,7 +8,7 @@ export const SUSPENSIONS: Fingerprint[] = [
     state,
     name: 'seizure notice',
     says: anyOf(
-      /(?:(?:this|the) (?:hidden )?(?:domain(?: name)?|web ?site|site)|^§|^domain) (?:has been|was|is) (?:seized|confiscated)/,
+      /(?:(?:this|the) (?:hidden )?(?:domain(?: name)?|web ?site|site)(?: for .{1,40})?|^§|^domain) (?:has been|was|is) (?:seized|confiscated)/,
       /this (?:domain|web ?site|site) is (?:now )?under the control of (?:the )?(?:law enforcement|police|national crime)/,
       /(?:diese (?:plattform|domain|webseite|website|seite)|der kriminelle inhalt) .{0,80}beschlagnahmt/,
       /ce (?:site|domaine|nom de domaine) a été saisi|este (?:dominio|sitio(?: web)?) ha sido (?:incautado|intervenido|confiscado)/,
@@ -75,7 +75,7 @@ export const SUSPENSIONS: Fingerprint[] = [
       /(?:该|此|本|您的)(?:网站|站点|域名)已(?:经)?被?(?:管理员)?(?:暂停|停止|关停|停用)|この(?:アカウント|サイト|ドメイン)は.{0,8}(?:停止|凍結)され/,
     ),
     headline: anyOf(
-      /^(?:(?:account|web ?site|site|domain|hosting|service|§) )?suspended(?: (?:domain|page|account|website|site))?$/,
+      /^(?:(?:account|web ?site|site|domain|hosting|§) )?suspended(?: (?:domain|page|account|website|site))?$/,
       /^(?:(?:compte|site) suspendu|(?:cuenta|sitio|dominio) suspendid[ao]|(?:conta|site) suspens[ao]|(?:account|sito) sospeso)$/,
       /^(?:account|domain|webseite|seite) gesperrt$|^аккаунт (?:заблокирован|приостановлен)$/,
     ),

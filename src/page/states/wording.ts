@@ -1,0 +1,67 @@
+import type { Fingerprint } from './fingerprint.ts'
+import type { Outline } from './outline.ts'
+
+/** The texts of one page in which a fingerprint's wording counts. */
+export type Wording = {
+  /** Where `says` may open the text. */
+  statements: string[]
+  /** Sentences among many, where it must also be plain that the page means itself. */
+  remarks: string[]
+  /** Where `headline` may be the whole text, for ordinary and for framed fingerprints. */
+  headlines: string[]
+  framedHeadlines: string[]
+}
+
+/** A notice may open with a few words, such as "We are sorry, but". */
+const LEAD_IN_LENGTH = 32
+/** Words that make the rest of a sentence someone else's, or hypothetical. */
+const REPORTED =
+  /["“„«‘「]|(?:^| )'|\b(?:if(?! you're seeing this)|when|whether|says?|said|saying|reads?|like|as|not|message|wenn|si|se)\b/
+/** A report says "the website"; a notice says "this website", or names it. */
+const ANOTHER_SITE = /^the (?:domain(?: name)?|web ?site|site|account) (?:is|has|was) /
+const DECORATION =
+  /^[^\p{L}\p{N}§]{0,9}(?:(?:oops|whoops|sorry|error|§)[^\p{L}\p{N}§]{1,4}(?=.))?|[^\p{L}\p{N}§]{1,9}$/gu
+const OPENING_SENTENCES = 5
+const FEW_LINES = 4
+const HEADLINE_LENGTH = 90
+
+export function wordingOf({ size, wordy, editorial, titles, headlines, sentences }: Outline): Wording {
+  if (editorial) return { statements: [], remarks: [], headlines: [], framedHeadlines: [] }
+  if (size === 'thin') {
+    const opening = sentences.length > FEW_LINES ? sentences.slice(0, 2) : sentences
+    // A number further down is a count or a price, not a status.
+    const lines = bare([...headlines, ...opening.filter((line, index) => index === 0 || /\p{L}/u.test(line))])
+    return { statements: [...headlines, ...sentences], remarks: [], headlines: lines, framedHeadlines: lines }
+  }
+  return {
+    statements: headlines,
+    remarks: sentences
+      .slice(0, wordy ? OPENING_SENTENCES : undefined)
+      .filter((line) => !ANOTHER_SITE.test(line)),
+    headlines: size === 'short' && !wordy ? bare(titles) : [],
+    framedHeadlines: wordy ? [] : bare(headlines),
+  }
+}
+
+export function isSaid({ says }: Fingerprint, { statements, remarks }: Wording): boolean {
+  if (!says) return false
+  const meansItself = (sentence: string): boolean => {
+    const phrase = openingPhrase(says, sentence)
+    return phrase !== undefined && (phrase.startsWith('this ') || 2 * phrase.length >= sentence.length)
+  }
+  return statements.some((sentence) => openingPhrase(says, sentence)) || remarks.some(meansItself)
+}
+
+export function isHeadline({ headline, framed }: Fingerprint, wording: Wording): boolean {
+  return (framed ? wording.framedHeadlines : wording.headlines).some((line) => headline?.test(line))
+}
+
+function openingPhrase(pattern: RegExp, sentence: string): string | undefined {
+  const match = pattern.exec(sentence)
+  const opens = match && match.index <= LEAD_IN_LENGTH && !REPORTED.test(sentence.slice(0, match.index))
+  return opens ? match[0] : undefined
+}
+
+function bare(lines: string[]): string[] {
+  return lines.filter(({ length }) => length <= HEADLINE_LENGTH).map((line) => line.replace(DECORATION, ''))
+}
