@@ -12,6 +12,8 @@ import { withoutTracking } from './noise/url.ts'
 /** Raise it with any change to how pages are read, so that every page is read afresh once. */
 const READER_VERSION = 1
 
+const MAX_SCANNED = 2_000_000
+
 /** Equal for two responses only when reading them in full would give the same page. */
 export function fingerprintOf(response: Response, site: Site, now: Date): string {
   const { status, finalUrl, rendered } = response
@@ -25,7 +27,8 @@ export function fingerprintOf(response: Response, site: Site, now: Date): string
   ]
   const hash = createHash('sha256').update(JSON.stringify(envelope))
   const needsBytes = keepSource || compare === 'exact' || site.judging.keywordsIn === 'source'
-  if (needsBytes || kindOf(response) !== 'html') hash.update(response.body)
+  if (needsBytes || response.body.length > MAX_SCANNED || kindOf(response) !== 'html')
+    hash.update(response.body)
   else {
     const noise = new Noise(site, timeOf(response, now))
     const html = withoutFreshTokens(decodeBody(response, charset), noise)

@@ -32,35 +32,34 @@ const KEY = new RegExp(
   `(?:\\b|(?<=\\\\n|%3D))(?:${KEYS.map((key) => key.source).join('|')})(?![A-Za-z0-9])`,
   'g',
 )
+/** The heading alone is no key: a manual may quote it. */
 const PRIVATE_KEY =
-  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:[\w\s+/=\\:,.]|-(?!----)){0,8000}(?:-----END [A-Z ]{1,40}-----)?/g
+  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:(?:[\w\s+/=\\:,.]|-(?!--)){0,200}?[A-Za-z0-9+/]{40}(?:(?:\s|\\[nr/]){0,40}[A-Za-z0-9+/=]{16,}){0,200})(?:[\w\s+/=\\]{0,200}-----END [A-Z ]{1,40}-----)?/g
 const NAMED_SECRET =
   /((?:AccountKey|SharedAccessKey|secret_?access_?key)\\?["']?\s?[=:]\s?\\?["']?)[A-Za-z0-9+/]{40,100}={0,2}/gi
 
 const IN_KEY = /[\w.~+/\\:=%-]/
 /** Every key holds such a run and prose holds few, so only around these is the slow pattern tried. */
 const KEY_LIKE = new RegExp(`[\\dA-Z_-]${IN_KEY.source.repeat(13)}${IN_KEY.source}*`, 'g')
-const MAX_PREFIX = 60
+const SHORTEST_KEY = 16
+const SHORTEST_NAMED_SECRET = 40
 
 /** Replaces other people's credentials: one of them in a page can block a whole push. */
 export function redactKeys(served: string): string {
   const text = served.includes('PRIVATE KEY') ? served.replace(PRIVATE_KEY, REDACTED) : served
   let result = ''
   let copied = 0
-  let searched = 0
+  let longest = 0
   for (const { 0: run, index } of text.matchAll(KEY_LIKE)) {
-    // The name of a secret stands a little before its run.
-    const start = Math.max(searched, index - MAX_PREFIX)
-    searched = index + run.length
-    let wordStart = index
-    while (wordStart > start && IN_KEY.test(text.charAt(wordStart - 1))) wordStart--
-    if (searched - wordStart < 20) continue
-    const lead = text.slice(start, wordStart)
-    const near = lead + text.slice(wordStart, searched).replace(KEY, REDACTED)
-    const redacted = searched - wordStart < 40 ? near : near.replace(NAMED_SECRET, `$1${REDACTED}`)
-    if (!redacted.includes(REDACTED)) continue
+    let start = index
+    while (IN_KEY.test(text.charAt(start - 1))) start--
+    const word = text.slice(start, index + run.length)
+    const redacted = word.length < SHORTEST_KEY ? word : word.replace(KEY, REDACTED)
+    longest = Math.max(longest, word.length)
+    if (redacted === word) continue
     result += text.slice(copied, start) + redacted
-    copied = searched
+    copied = index + run.length
   }
-  return result + text.slice(copied)
+  result += text.slice(copied)
+  return longest < SHORTEST_NAMED_SECRET ? result : result.replace(NAMED_SECRET, `$1${REDACTED}`)
 }

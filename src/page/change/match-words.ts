@@ -6,8 +6,9 @@ type Run = { a: number; b: number; length: number }
 
 /** Steps for one comparison. Counting them, not seconds, gives the same score on any machine. */
 const MAX_WORK = 30_000_000
-const WORK_PER_SEARCH = 1_000_000
-const LARGE_RANGE = 4000
+const WORK_PER_LEVEL = 500_000
+const NEAR_TIE = 0.875
+const LARGE_RANGE = 2000
 
 /**
  * Matches words in order as Python's difflib does: the longest common run, then the same on each
@@ -49,27 +50,28 @@ class RunFinder {
   }
 
   longestIn(range: Range): Run {
-    const size = range.aEnd - range.a
-    // In a large range only rarer words start a run; common ones still extend it.
-    const mostPlaces = Math.max(4, WORK_PER_SEARCH / size)
+    // On a long page a common word starts a search only now and then. It still extends other runs.
+    const allowance = Math.max(4, WORK_PER_LEVEL / this.before.length)
+    let credit = 0
     let best = this.runThrough(range.a, range.b, range)
-    let bestWorth = worthOf(best, range)
     let covered = best
     for (let a = range.a; a < range.aEnd && this.work++ < MAX_WORK; a++) {
       const places = this.places[this.before[a] as number] ?? []
       const first = firstFrom(places, range.b)
       const end = firstFrom(places, range.bEnd)
-      if (end - first > mostPlaces) continue
+      credit += allowance
+      if (end - first > credit) continue
+      if (end - first > allowance) credit = 0
       for (let index = first; index < end && this.work < MAX_WORK; index++) {
         const b = places[index] as number
         if (a - b === covered.a - covered.b && a < covered.a + covered.length) continue
         const run = this.runThrough(a, b, range)
         if (run.a + run.length > covered.a + covered.length) covered = run
-        const worth = worthOf(run, range)
-        if (worth > bestWorth) [best, bestWorth] = [run, worth]
+        if (run.length > best.length * NEAR_TIE && worthOf(run, range) > worthOf(best, range)) best = run
       }
     }
-    return best
+    const last = this.runThrough(range.aEnd, range.bEnd, range)
+    return worthOf(last, range) > worthOf(best, range) ? last : best
   }
 
   private runThrough(a: number, b: number, range: Range): Run {
@@ -83,11 +85,11 @@ class RunFinder {
   }
 }
 
-/** In a large range, a run near the middle wins a near tie: it halves the work that is left. */
+/** In a large range, a short run near the middle wins a near tie: it halves the work that is left. */
 function worthOf(run: Run, { a, aEnd }: Range): number {
   const size = aEnd - a
-  if (size < LARGE_RANGE) return run.length
-  return run.length * (1 - Math.abs(run.a + run.length / 2 - (a + aEnd) / 2) / size / 4)
+  if (size < LARGE_RANGE || run.length > size / 8) return run.length
+  return run.length * (1 - (Math.abs(run.a + run.length / 2 - (a + aEnd) / 2) / size) * 2 * (1 - NEAR_TIE))
 }
 
 /** The index of the first place at or after `start`. */

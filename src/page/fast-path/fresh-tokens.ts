@@ -14,10 +14,11 @@ const VALUE = String.raw`"[^"]*"|'[^']*'|[^\s"'>][^ \n\t\r\f"'>]*(?![^ \n\t\r\f>
 /** The tokeniser reads the content of these as text. It takes an initial `t` and `x` for one another. */
 const RAW = '(?:script|style|[tx](?:itle|extarea|mp))'
 
+const STEADY = '(?:class|style|alt|title|d|rel|role|aria-label|sizes|srcset)'
+const NO_TOKEN = String.raw`(?![^"]*?(?:\?|;js|\d{9}|[a-z\d]{12}))`
+/** No two of these forms overlap, so a tag that fails is not tried again in every combination. */
+const PLAIN_ATTRIBUTE = String.raw`${STEADY}="[^"]*"|(?!${STEADY}=|nonce|data-[\w-]*(?:nonce|token|srf))${NAME}(?:="${NO_TOKEN}[^"]*")?`
 /** Text, end tags and start tags with no room for a token: most of a page, passed over in one step. */
-const PLAIN_VALUE = String.raw`(?<= (?:class|style|alt|title|d|rel|role)=")[^"]*"|(?<= href=")[^"?;#]*"|[^"]{0,7}"|[^"\d]*"`
-/** The lookahead keeps the overlapping forms of a value from being tried again in every combination. */
-const PLAIN_ATTRIBUTE = String.raw`(?!nonce|data-[\w-]*(?:nonce|token|srf))${NAME}(?:="(?=(${PLAIN_VALUE}))\1)?`
 const PLAIN = new RegExp(
   String.raw`(?:[^<]+|</[a-z][\w:-]*>|<(?!${RAW}|meta|input)[a-z][\w:-]*(?:${SPACE}+(?:${PLAIN_ATTRIBUTE})(?=[ \n\t\r\f/>])){0,20}${SPACE}*/?>|<(?![a-z!?/])|<(?:!doctype|\?)[^>]*>){0,400}`,
   'iy',
@@ -38,6 +39,9 @@ const RAW_ENDS = new Map(
 const DOUBTFUL_ENTITY = /&(?!amp;|(?:utm_)?[a-z\d]+=)/i
 const ORIGIN = /^[\0- ]*(?:https?:|[/\\]{2})[/\\]*[^/\\?#]*/i
 
+/** This runs on the main thread, so it does only so much for one page. */
+const MAX_ELEMENTS = 5000
+
 type Piece = { text: string; end: number }
 
 /**
@@ -48,7 +52,7 @@ export function withoutFreshTokens(html: string, noise: Noise): string {
   const elements: Element[] = []
   let result = ''
   let at = 0
-  while (at < html.length) {
+  while (at < html.length && elements.length < MAX_ELEMENTS) {
     PLAIN.lastIndex = at
     PLAIN.test(html)
     const piece =
@@ -131,7 +135,7 @@ function mayHoldToken(tag: string, name: string, served: Attributes): boolean {
   if (tag === 'input') return name === 'value' && served.type === 'hidden'
   if (tag === 'meta') return name === 'content' && served['http-equiv']?.toLowerCase() !== 'refresh'
   if (/^(?:iframe|textarea|base)$/.test(tag)) return false
-  return /^(?:src|srcset|href|action|id|class|for|type|data-(?!src$).*)$/.test(name)
+  return /^(?:src|href|action|id|class|for|type|data-(?!src$).*)$/.test(name)
 }
 
 function steadyScript(script: Element, noise: Noise): string {

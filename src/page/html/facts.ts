@@ -46,7 +46,7 @@ function contentOf(branch: Branch): string {
   return LABELLED.has(branch.name) ? labelOf(branch) : ''
 }
 
-function titleOf(root: Branch): string {
+export function titleOf(root: Branch): string {
   let title: Branch | undefined
   walk(root, (branch) => {
     if (branch.name === 'title') title ??= branch

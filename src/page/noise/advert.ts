@@ -1,3 +1,4 @@
+import { titleOf } from '../html/facts.ts'
 import { layOut } from '../html/layout.ts'
 import { tagSet } from '../html/tags.ts'
 import { type Branch, descendants, walk } from '../html/tree.ts'
@@ -50,7 +51,8 @@ function isMarked({ name, attributes }: Branch): boolean {
 
 function maySkip(advert: Branch, noise: Noise): boolean {
   const all = [advert, ...descendants(advert, () => true)]
-  if (all.some((branch) => NEVER_INSIDE.has(branch.name) || noise.watches(branch))) return false
+  if (titleOf(advert) !== '' || all.some((branch) => NEVER_INSIDE.has(branch.name) || noise.watches(branch)))
+    return false
   const { text } = layOut(advert.children, (line) => maskLine(line, noise))
   return text.length <= MAX_TEXT && !holdsPaymentAddressOrPhone(text)
 }

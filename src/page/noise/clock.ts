@@ -1,5 +1,5 @@
 import { headerOf, type Response } from '../../visit/visit.ts'
-import { type Phrase, wholeWords } from './phrase.ts'
+import { LETTERS, type Phrase, wholeWords } from './phrase.ts'
 
 const PLACEHOLDER = '[clock]'
 const MINUTE = 60_000
@@ -21,15 +21,15 @@ const MONTHS = [
   'de[czs]|déc|dic|gru|дек',
 ]
 const MONTH_STARTS = MONTHS.map((starts) => new RegExp(`(?:^|[ -])(?:${starts})`, 'i'))
-const MONTH = String.raw`(?:${MONTHS.join('|')})\p{L}{0,9}\.?`
-const WEEKDAY = String.raw`(?:(?:mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)\.?|\p{L}{3,7}(?:day|tag|dag)|mittwoch|(?:lun|mar|mercre|jeu|vendre|same)di|dimanche|\p{L}{3,7}dì|lunes|martes|miércoles|jueves|viernes|s[áa]ba[dt]o|domingo|domenica)`
+const MONTH = String.raw`(?:${MONTHS.join('|')})[${LETTERS}]{0,9}\.?`
+const WEEKDAY = String.raw`(?:(?:mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)\.?|[${LETTERS}]{3,7}(?:day|tag|dag)|mittwoch|(?:lun|mar|mercre|jeu|vendre|same)di|dimanche|[${LETTERS}]{3,7}dì|lunes|martes|miércoles|jueves|viernes|s[áa]ba[dt]o|domingo|domenica)`
 const DAY_NUMBER = String.raw`\d\d?(?:st|nd|rd|th|er|\.)?`
 const DATE = String.raw`(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}|${DAY_NUMBER}[ -](?:de |of )?${MONTH}(?:,?[ -](?:de )?\d{4})?|${MONTH} ${DAY_NUMBER}(?:,? \d{4})?)`
 const FULL_DATE = `(?:${WEEKDAY},? )?${DATE}`
 const JOIN = '(?:T|,? (?:(?:at|on|um|à|a las|alle|om|às|[-–|@·]) )?)'
 const TIME = String.raw`(?<hour>[012]?\d):(?<minute>[0-5]\d)(?::(?<second>[0-5]\d)(?:[.,]\d{1,9})?)?(?: ?(?<half>[ap])\.?m\b)?(?<zone> ?(?:Z|UTC|GMT)(?:[+-]\d\d?:?(?:\d\d)?)?|(?<=:\d\d:\d\d[.\d]{0,10}) ?[+-]\d\d:?\d\d| (?:[ECMP][SD]?T|[CEW]ES?T|MES?Z|BST|Uhr))?`
 const CLOCK_FORM = String.raw`(?:(?<dateBefore>${FULL_DATE})${JOIN})?${TIME}(?:${JOIN}(?<dateAfter>${FULL_DATE})|(?<=:\d\d:\d\d[ A-Z]{0,6}) 2\d{3})?`
-const TODAY_FORM = `(?<=^)${WEEKDAY},? ${DATE}(?<=\\d{4})$|(?<=(?:today is|today's date is|today:|heute ist|nous sommes le|hoy es|oggi è) )${FULL_DATE}`
+const TODAY_FORM = `^${WEEKDAY},? ${DATE}(?<=\\d{4})$|(?<=(?:today is|today's date is|today:|heute ist|nous sommes le|hoy es|oggi è) )${FULL_DATE}`
 
 const CLOCK_LABEL =
   /\b(?:time|now|clock|generated|rendered|served|loaded|it is|it's|zeit|uhrzeit|heure|hora|ora|tijd)\b[^\d]{0,20}$/i
@@ -105,7 +105,7 @@ function namesDay(date: string, day: Date): boolean {
   return numbers.includes(day.getUTCDate()) && Boolean(MONTH_STARTS[month]?.test(date))
 }
 
-const ANY_TIME = new RegExp(String.raw`\[clock\]|${CLOCK.pattern.source}|${TODAY.pattern.source}`, 'giu')
+const ANY_TIME = new RegExp(String.raw`\[clock\]|${CLOCK.pattern.source}|${TODAY.pattern.source}`, 'gi')
 
 /**
  * A fixed time looks like a clock for the few minutes around it. So a masked clock stands for any

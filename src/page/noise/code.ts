@@ -95,7 +95,9 @@ function summarise(code: string, hosts: string[], noise: Noise): string {
   noise.note('script data', code)
   const names = code.replace(STRING, ' ').match(/(?<![\w$])[A-Za-z_$][\w$]*(?![\w$]| ?:)/g) ?? []
   const used = names.filter((name) => !/^(?:true|false|null|undefined|token)$/.test(name))
-  const wallets = code.match(/(?<=["'])\w{26,110}(?=\\?["'])/g)?.filter(isPaymentAddress) ?? []
+  const wallets = (code.match(/["']\w{26,110}(?=\\?["'])/g) ?? [])
+    .map((quoted) => quoted.slice(1))
+    .filter(isPaymentAddress)
   const named = [...new Set(hosts)].sort().slice(0, MAX_HOSTS).join(' ')
   return `/* script ${nameFor([...used, ...wallets].join(' '))}${named && `, naming ${named}`} */`
 }

@@ -20,8 +20,9 @@ const SCALE = String.raw`(?: ?(?:[km]|mil|mln|mio\.?|tsd\.?|tys\.?|тыс\.?))?\
 const COUNT = String.raw`\d{1,9}(?:[.,'’]\d{1,3}){0,3}${SCALE}`
 /** English never groups digits with spaces, so there "10 123 views" begins with some other number. */
 const SPACED_COUNT = String.raw`\d{1,3}(?: \d{3}){1,3}`
-const NO_PRICE_BEFORE = String.raw`(?<![\p{Sc}#]|\p{Sc} |\d[.,:/-])`
-const NO_PRICE_AFTER = String.raw`(?![.,:/-]?\d| ?[\p{Sc}%])`
+const CURRENCIES = '$£¥₠-₿'
+const NO_PRICE_BEFORE = String.raw`(?<![${CURRENCIES}#]|[${CURRENCIES}] |\d[.,:/-])`
+const NO_PRICE_AFTER = String.raw`(?![.,:/-]?\d| ?[${CURRENCIES}%])`
 
 export const COUNTER: Phrase = {
   reason: 'counter',

@@ -10,7 +10,10 @@ export type Phrase = {
   applies?: (match: RegExpExecArray, noise: Noise) => boolean
 }
 
+/** Latin and Cyrillic. With `\p{L}` instead, the patterns are far slower to compile. */
+export const LETTERS = 'a-zß-öø-žșțа-џ'
+
 /** A global pattern, in any case, for any of the forms standing as whole words. */
 export function wholeWords(...forms: string[]): RegExp {
-  return new RegExp(String.raw`(?<![\p{L}\d])(?:${forms.join('|')})(?![\p{L}\d])`, 'giu')
+  return new RegExp(`(?<![${LETTERS}0-9])(?:${forms.join('|')})(?![${LETTERS}0-9])`, 'gi')
 }

@@ -1,4 +1,4 @@
-import { type Phrase, wholeWords } from './phrase.ts'
+import { LETTERS, type Phrase, wholeWords } from './phrase.ts'
 
 const UNITS = [
   'sec(?:ond)?s?|min(?:ute)?s?|hours?|hrs?|days?|weeks?|wks?|months?|mos?|years?|yrs?|moments?', // English
@@ -19,7 +19,8 @@ const FEW =
   'an?|one|a few|few|several|eine[mr]|wenigen|einigen|une?|una|uma?|unos|quelques|pochi|alguns|een|en|ett?'
 const ROUGHLY = "about|almost|over|less than|etwa|ca\\.|environ|moins d[e']|cerca de|más de|circa|ongeveer"
 const ONE_SPAN = String.raw`(?:(?:\d{1,3} ?|(?:${FEW}) |un')(?:${UNITS})|\d{1,3} ?[smhdwyj])`
-const SPAN = String.raw`(?:(?:${ROUGHLY}) ?)?${ONE_SPAN}(?:\.?,? (?:(?:and|und|et|y|e|en) )?${ONE_SPAN}){0,3}`
+/** The units stand in the pattern only once, as each copy makes it slow to compile. */
+const SPAN = String.raw`(?:(?:${ROUGHLY}) ?)?(?:${ONE_SPAN}(?![${LETTERS}])(?:\.?,? (?:(?:and|und|et|y|e|en) )?(?=\d))?){1,8}`
 
 const BEFORE = 'vor|il y a|hace|há|před|acum'
 const AFTER = 'ago|fa|geleden|temu|sedan|siden|sitten|önce|atrás|назад|тому'
@@ -32,10 +33,10 @@ export const RELATIVE_TIME: Phrase = {
   placeholder: '[time ago]',
   cue: new RegExp(`(?:^|[^a-z])(?:${BEFORE}|${AFTER}|${MOMENTS}|${YESTERDAY})(?![a-z])`, 'i'),
   pattern: wholeWords(
-    String.raw`${SPAN}\.? (?:${AFTER})`,
-    `(?:${BEFORE}) ${SPAN}`,
+    String.raw`(?<before>(?:${BEFORE}) )?(?<span>${SPAN})(?<after>\.? (?:${AFTER}))?`,
     MOMENTS,
     // On its own or after a label it is a timestamp; within a sentence it is a word like any other.
     `(?<=^|[·•|(] ?|(?:posted|updated|published|edited):? )(?:${YESTERDAY})(?=$| ?[·•|)]| by )`,
   ),
+  applies: ({ groups }) => !groups?.span || Boolean(groups.before ?? groups.after),
 }

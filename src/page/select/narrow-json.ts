@@ -44,9 +44,19 @@ function find(root: Json, selector: string): Found[] {
   const found: Found[] = []
   if (!selector.startsWith('$')) return found
   withinTime(`the selector ${selector}`, SECONDS, () =>
-    exec(root as JsonValue, selector, (value, path) => found.push({ value: value as Json, path: [...path] })),
+    exec(root as JsonValue, selector, (value, path) =>
+      found.push({ value: value as Json, path: path.map(unescaped) }),
+    ),
   )
   return found
+}
+
+/** The library gives each key as a normalised path would write it. */
+function unescaped(step: string | number): string | number {
+  if (typeof step === 'number') return step
+  return step.replace(/\\(?:u.{4}|.)/g, (sequence) =>
+    sequence === "\\'" ? "'" : JSON.parse(`"${sequence}"`),
+  )
 }
 
 function partOf(value: Json): Part {
