@@ -7,7 +7,7 @@ const DIFF_LINE_LENGTH = 400
  * Words that GitHub acts on even when they are escaped: mentions, references, addresses, commit ids,
  * custom autolinks, emoji and mathematics. Only a code span stops it, and that keeps them fit to copy.
  */
-const ACTIVE_WORD = /[@#$]|:\S|www\.|[\da-f]{7}|[a-z]-\d/i
+const ACTIVE_WORD = /[@#$]|:[\w+/-]|www\.|[\da-f]{7}|[a-z]-\d/i
 
 /** Untrusted text as one line of Markdown that shows just that text. It is safe in a table cell too. */
 export function inlineText(text: string): string {

@@ -17,7 +17,7 @@ export function diffSections(alert: Alert, restLink: string): string[] {
     if (!diff?.hunks.length) return undefined
     const excerpt = excerptOf(diff, { ...size, clean: cleanerFor(alert) })
     const hunks = excerpt.hunks.map((hunk) =>
-      hunk.map((line) => ({ sign: line.sign, text: bracketed(line) })),
+      hunk.filter(isNearChange).map((line) => ({ sign: line.sign, text: bracketed(line) })),
     )
     const { markdown, cut } = diffBlock({ hunks, cut: excerpt.cut }, size.length)
     return cut && size !== GLANCE ? `${markdown}\n\nCut here. The rest is in the ${restLink}.` : markdown
@@ -34,10 +34,15 @@ export function diffSections(alert: Alert, restLink: string): string[] {
   ].filter((section) => typeof section === 'string')
 }
 
+/** One line of context is enough to place a change. */
+function isNearChange(_: MarkedLine, index: number, hunk: MarkedLine[]): boolean {
+  return hunk.slice(Math.max(0, index - 1), index + 2).some(({ sign }) => sign !== ' ')
+}
+
 /** A fence can colour only whole lines. In a line that is mostly new, brackets would add nothing. */
 function bracketed({ parts }: MarkedLine): string {
-  const changedLength = parts.reduce((sum, { text, changed }) => sum + (changed ? text.length : 0), 0)
-  const keepsWords = changedLength <= 0.6 * parts.reduce((sum, { text }) => sum + text.length, 0)
+  const kept = parts.map(({ text, changed }) => (changed ? '' : text)).join('')
+  const keepsWords = kept.includes('…') || kept.length >= 0.4 * parts.map(({ text }) => text).join('').length
   return parts
     .map(({ text, changed }) =>
       changed && keepsWords && text.trim() ? text.replace(text.trim(), '⟦$&⟧') : text,
