@@ -10,6 +10,7 @@ import { maskClassedCounter } from '../noise/counter.ts'
 import { revealEmails } from '../noise/email.ts'
 import type { Noise } from '../noise/noise.ts'
 import { maskLine, maskPhrases } from '../noise/phrases.ts'
+import { maskShortAge } from '../noise/relative-time.ts'
 import type { Content } from './content.ts'
 
 export function readHtml(html: string, noise: Noise): Content {
@@ -42,5 +43,6 @@ function clean(branch: Branch, noise: Noise): void {
   if (branch.name === 'script') branch.children = [normaliseScript(ownText(branch), noise)]
   else if (branch.name === 'style')
     branch.children = [normaliseStyle(ownText(branch), branch.attributes, noise)]
+  else if (branch.name === 'time') maskShortAge(branch, noise)
   else if (!noise.watches(branch)) maskClassedCounter(branch, noise)
 }

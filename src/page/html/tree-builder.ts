@@ -57,7 +57,7 @@ export class TreeBuilder {
   open(name: string, attributes: Attributes, selfClosing: boolean): void {
     checkElementCount(++this.count)
     if (ONCE_ONLY.has(name)) {
-      if (this.seen.has(name)) return
+      if (this.seen.has(name) || this.stack.some((open) => !ONCE_ONLY.has(open.name))) return
       this.seen.add(name)
     }
     this.makeRoomFor(name)

@@ -7,7 +7,7 @@ import type { Noise } from './noise.ts'
 import { maskLine } from './phrases.ts'
 
 const MARKED =
-  /(?:^| )(?:adsbygoogle|advertisements?|adverts?|sponsored(?:[-_](?:content|links?|post))?|(?:[a-z]+[-_])?ad[-_]?(?:slot|unit|banner|container|wrapper|box|space)(?:[-_]+\w+)?|(?:banner|sidebar|google|dfp|native|top|header|footer)[-_]?ads?|div-gpt-ad\S*|ads?|werbung|publicidad)(?= |$)/i
+  /(?:^| )(?:adsbygoogle|advertisements?|adverts?|sponsored(?:[-_](?:box|content|links?|post))?|(?:[a-z]+[-_])?ad[-_]?(?:slot|unit|banner|container|wrapper|box|space|block|zone|top|bottom|sidebar)(?:[-_]+\w+)?|(?:banner|sidebar|google|dfp|native|top|header|footer)[-_]?ads?|div-gpt-ad\S*|ads?|werbung|publicidad)(?= |$)/i
 const LABELLED =
   /^(?:ad|ads|advert|advertisement|sponsored|anzeige|werbung|publicit[ée]|publicidade?|pubblicità|advertentie|reklama)$/i
 /** A site of classified listings calls its content by these names. */

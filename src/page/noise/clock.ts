@@ -29,7 +29,7 @@ const FULL_DATE = `(?:${WEEKDAY},? )?${DATE}`
 const JOIN = '(?:T|,? (?:(?:at|on|um|à|a las|alle|om|às|[-–|@·]) )?)'
 const TIME = String.raw`(?<hour>[012]?\d):(?<minute>[0-5]\d)(?::(?<second>[0-5]\d)(?:[.,]\d{1,9})?)?(?: ?(?<half>[ap])\.?m\b)?(?<zone> ?(?:Z|UTC|GMT)(?:[+-]\d\d?:?(?:\d\d)?)?|(?<=:\d\d:\d\d[.\d]{0,10}) ?[+-]\d\d:?\d\d| (?:[ECMP][SD]?T|[CEW]ES?T|MES?Z|BST|Uhr))?`
 const CLOCK_FORM = String.raw`(?:(?<dateBefore>${FULL_DATE})${JOIN})?${TIME}(?:${JOIN}(?<dateAfter>${FULL_DATE})|(?<=:\d\d:\d\d[ A-Z]{0,6}) 2\d{3})?`
-const TODAY_FORM = `^${WEEKDAY},? ${DATE}(?<=\\d{4})$|(?<=(?:today is|today's date is|today:|heute ist|nous sommes le|hoy es|oggi è) )${FULL_DATE}`
+const TODAY_FORM = `^${WEEKDAY},? ${DATE}(?<=\\d{4})$|(?<=(?:today is|today's date is|today:|generated on|heute ist|nous sommes le|hoy es|oggi è) )${FULL_DATE}`
 
 const CLOCK_LABEL =
   /\b(?:time|now|clock|generated|rendered|served|loaded|it is|it's|zeit|uhrzeit|heure|hora|ora|tijd)\b[^\d]{0,20}$/i
@@ -54,7 +54,7 @@ export const CLOCK: Phrase = {
 export const TODAY: Phrase = {
   reason: 'clock',
   placeholder: PLACEHOLDER,
-  cue: /^[^\d]{3,30}\d.{0,25}\d{4}$|today|heute ist|nous sommes|hoy es|oggi è/i,
+  cue: /^[^\d]{3,30}\d.{0,25}\d{4}$|today|generated on|heute ist|nous sommes|hoy es|oggi è/i,
   pattern: wholeWords(TODAY_FORM),
   applies: ([date], { time }) =>
     time !== undefined && [-DAY / 2, 0, DAY / 2].some((shift) => namesDay(date, new Date(time + shift))),

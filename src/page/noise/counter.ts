@@ -27,12 +27,13 @@ const NO_PRICE_AFTER = String.raw`(?![.,:/-]?\d| ?[${CURRENCIES}%])`
 export const COUNTER: Phrase = {
   reason: 'counter',
   placeholder: PLACEHOLDER,
-  cue: new RegExp(`${NOUNS}|viewed|watching|viewing|looking`, 'i'),
+  cue: new RegExp(`${NOUNS}|viewed|times|gelesen|online|watching|viewing|looking`, 'i'),
   pattern: wholeWords(
-    `${NO_PRICE_BEFORE}(?:${SPACED_COUNT} (?:${OTHERS})|${COUNT} (?:de )?(?:${NOUNS})|1 like)`,
+    `${NO_PRICE_BEFORE}(?:${SPACED_COUNT} (?:${OTHERS})|${COUNT} ?(?:de )?(?:${NOUNS})|1 like)`,
     String.raw`(?:${NOUNS})(?: ?: ?(?:${SPACED_COUNT}|${COUNT})${NO_PRICE_AFTER}| ?\(${COUNT}\))`,
     '(?<=^|[·•|] ?)(?:no|one|keine|ein|aucun|sin|nessun|geen) (?:comments?(?: yet)?|kommentare?|commentaire|comentarios|commento|reacties)(?=$| ?[·•|])',
-    `viewed ${COUNT} times`,
+    `(?:viewed|read) ${COUNT} times`,
+    `${NO_PRICE_BEFORE}${COUNT} (?:mal gelesen|(?:users?|guests?|members?|people) online)`,
     `${NO_PRICE_BEFORE}${COUNT} (?:people|others) (?:are )?(?:viewing|watching|looking at)`,
   ),
   applies: (_match, noise) => noise.masksCounters,

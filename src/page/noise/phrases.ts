@@ -29,7 +29,25 @@ const RENDER_TIME: Phrase = {
   ),
 }
 
-const PHRASES = [REQUEST_ID, CLOCK, TODAY, RELATIVE_TIME, RENDER_TIME, COUNTER]
+/** Every runner has another address, and both looks of a run see the same one. */
+const OWN_ADDRESS: Phrase = {
+  reason: 'token',
+  placeholder: TOKEN,
+  cue: /(?:your|ihre|votre|client) (?:adresse )?ip/i,
+  pattern: wholeWords(
+    String.raw`(?<=(?:your|ihre|votre|client) (?:adresse )?ip(?:[ -]add?resse?)?(?: is)? ?:? )(?:\d{1,3}(?:\.\d{1,3}){3}|[0-9a-f]{1,4}:[0-9a-f:]{4,36})`,
+  ),
+}
+
+/** Otherwise most of a watchlist would alert on the first of January. */
+const COPYRIGHT_YEAR: Phrase = {
+  reason: 'clock',
+  placeholder: '[year]',
+  cue: /©|\(c\)|copyright/i,
+  pattern: wholeWords(String.raw`(?<=(?:©|\(c\)|copyright) ?)(?:(?:19|20)\d\d ?[-–] ?)?20\d\d`),
+}
+
+const PHRASES = [REQUEST_ID, OWN_ADDRESS, COPYRIGHT_YEAR, CLOCK, TODAY, RELATIVE_TIME, RENDER_TIME, COUNTER]
 
 /** Masks the noise in a line of visible text, even where tags run through it. */
 export function maskLine(served: Line, noise: Noise): Line {

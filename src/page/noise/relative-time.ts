@@ -1,5 +1,8 @@
+import { type Branch, isBranch } from '../html/tree.ts'
+import type { Noise } from './noise.ts'
 import { LETTERS, type Phrase, wholeWords } from './phrase.ts'
 
+const PLACEHOLDER = '[time ago]'
 const UNITS = [
   'sec(?:ond)?s?|min(?:ute)?s?|hours?|hrs?|days?|weeks?|wks?|months?|mos?|years?|yrs?|moments?', // English
   'sek(?:unden?)?|minuten|stunden?|std|tag(?:en?)?|wochen?|monat(?:en?)?|jahr(?:en?)?', // German
@@ -28,15 +31,37 @@ const MOMENTS =
   "just now|moments ago|gerade eben|soeben|à l['’]instant|ahora mismo|agora mesmo|poco fa|zojuist|przed chwilą|только что"
 const YESTERDAY = 'yesterday|gestern|ayer|ontem|ieri|gisteren|wczoraj|igår|вчера'
 
+const TODAY = "today|heute|aujourd['’]hui|hoy|hoje|oggi|vandaag|dzisiaj|idag|сегодня"
+const AS_STAMP = '(?<=^|[·•|(] ?|(?:posted|updated|published|edited):? )'
+
 export const RELATIVE_TIME: Phrase = {
   reason: 'relative time',
-  placeholder: '[time ago]',
-  cue: new RegExp(`(?:^|[^a-z])(?:${BEFORE}|${AFTER}|${MOMENTS}|${YESTERDAY})(?![a-z])`, 'i'),
+  placeholder: PLACEHOLDER,
+  cue: new RegExp(`(?:^|[^a-z])(?:${BEFORE}|${AFTER}|${MOMENTS}|${YESTERDAY}|${TODAY}|hier)(?![a-z])`, 'i'),
   pattern: wholeWords(
     String.raw`(?<before>(?:${BEFORE}) )?(?<span>${SPAN})(?<after>\.? (?:${AFTER}))?`,
     MOMENTS,
     // On its own or after a label it is a timestamp; within a sentence it is a word like any other.
-    `(?<=^|[·•|(] ?|(?:posted|updated|published|edited):? )(?:${YESTERDAY})(?=$| ?[·•|)]| by )`,
+    `${AS_STAMP}(?:${YESTERDAY})(?=$| ?[·•|)]| by )`,
+    String.raw`${AS_STAMP}(?:${TODAY}|${YESTERDAY}|hier)(?=,? (?:\S{1,5} )?\d\d?:\d\d)`,
   ),
   applies: ({ groups }) => !groups?.span || Boolean(groups.before ?? groups.after),
+}
+
+const SHORT_AGE = /^\s*\d{1,3} ?(?:[smhdwy]|mins?|hrs?|mo)\s*$/
+
+/** Masks an age such as "3h", which only its `time` element tells from a duration. */
+export function maskShortAge(branch: Branch, noise: Noise): void {
+  const [text] = branch.children
+  const isMoment = /^[^P]/.test(branch.attributes.datetime ?? '')
+  if (
+    !isMoment ||
+    branch.children.length > 1 ||
+    text === undefined ||
+    isBranch(text) ||
+    !SHORT_AGE.test(text)
+  )
+    return
+  noise.note('relative time', text.trim())
+  branch.children = [text.replace(text.trim(), PLACEHOLDER)]
 }

@@ -13,7 +13,7 @@ const TIMESTAMP = String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-
 /** A host is matched only so that it is passed over: where a page points is never noise. */
 const HOST = String.raw`(?:\/\/|\\\/\\\/|@)[\w.-]{1,200}\.[a-z]{2,24}\b`
 const CANDIDATE = new RegExp(
-  String.raw`(${HOST})|(${TIMESTAMP})|(?:[\w+-]|\\?\/(?!\\?\/)|%2[BF]){8,4000}(?:={1,2}(?![\w=[])|(?:%3D){1,2})?`,
+  String.raw`(${HOST})|(${TIMESTAMP})|(?:[\w+-]|(?!${HOST})\\?\/|%2[BF]){8,4000}(?:={1,2}(?![\w=[])|(?:%3D){1,2})?`,
   'g',
 )
 
@@ -24,6 +24,8 @@ export function looksRandom(word: string): boolean {
   if (/^(?:0x)?(?:[0-9a-f]+|[0-9A-F]+)$/.test(word)) return /\d/.test(word)
   const { digitTurns, caseTurns } = turnsIn(word)
   if (digitTurns === 0) return word.length >= 16 && caseTurns >= word.length / 4
+  if (word.length >= 10 && /^[a-z\d]+$/.test(word) && (digitTurns >= 2 || /[^aeiouy\d]{4}/.test(word)))
+    return true
   return (
     digitTurns + caseTurns >= Math.min(Math.max(3, word.length / 5), 8) ||
     (word.length >= 20 && digitTurns >= 2)
@@ -40,8 +42,9 @@ function turnsIn(word: string): { digitTurns: number; caseTurns: number } {
 /** Base64 and its kin, whose separators fall at random too. */
 function looksEncoded(run: string): boolean {
   if (run.length < 20 || !/[A-Z]/.test(run) || !/[a-z]/.test(run)) return false
+  if (run.endsWith('=') && run.length % 4 === 0 && !/[-_]/.test(run)) return true
   const words = run.match(/(?<![A-Za-z0-9])[A-Z]?[a-z]{4,}(?![A-Za-z0-9])/g)?.join('').length ?? 0
-  if (words >= Math.max(7, run.length / 12)) return false
+  if (words >= Math.max(7, run.length / 8)) return false
   const { digitTurns, caseTurns } = turnsIn(run)
   return digitTurns + caseTurns >= run.length / (run.length > 60 ? 8 : 5)
 }
