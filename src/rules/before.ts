@@ -44,7 +44,7 @@ export async function readBefore(stored: Snapshot, site: Site): Promise<Before> 
 
 /** Normalising writes `[token]` and the like, which are not the page's words. */
 function withoutPlaceholders(page: Page): Page {
-  const clear = (text: string): string => text.replace(/\[[a-z]{3,10}\]/g, ' ')
+  const clear = (text: string): string => text.replace(/\[[a-z ]{3,12}\]/g, ' ')
   return { ...page, title: clear(page.title), fullText: clear(page.fullText), served: clear(page.served) }
 }
 

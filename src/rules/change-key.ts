@@ -9,6 +9,7 @@ import type { Finding } from './snapshot.ts'
 /** These are about one site, however many others meet them in the same run. */
 const PRIVATE_RULES: RuleName[] = [
   'went-down',
+  'takedown-relapse',
   'takedown-confirmed',
   'takedown-overdue',
   'selector-missing',
@@ -24,7 +25,7 @@ export function changeKeyOf(scene: Scene, alerting: Finding[], textDiff?: Diff):
   const fires = (...rules: RuleName[]): boolean => alerting.some(({ rule }) => rules.includes(rule))
   const stateMoved = look.state !== before?.features.state
   const showsPage = seen && look.page !== undefined && look.state !== 'gone'
-  if (fires(...PRIVATE_RULES) || (stateMoved && !showsPage)) return digestOf(site.url)
+  if (fires(...PRIVATE_RULES) || scene.backAsBefore || (stateMoved && !showsPage)) return digestOf(site.url)
 
   const destination = authorityOf(destinationOf(look))
   if (fires('final-url') && destination && destination !== authorityOf(site.url))

@@ -40,16 +40,16 @@ export async function compareContent(pair: Pair, earlierPage: Page, page: Page):
     const compared = { text: linesOf(value?.text, site), off: '', html: value?.markup, exact: bodyHash }
     return digestOf([titleCounts && title, compared[reading.compare]])
   }
+  const changed = differs && !belowThreshold
+  const titleChanged = titleCounts && before.title !== look.title
+  const stored = nameOf(earlier, before.title, before.features.bodyHash)
   return {
     comparison,
-    changed: differs && !belowThreshold,
-    titleChanged: titleCounts && before.title !== look.title,
+    changed,
+    titleChanged,
     changedElsewhere: !differs && (selection ? wholeTextDiffers : isWorthKeeping(comparison)),
     belowThreshold,
-    versions: {
-      stored: nameOf(earlier, before.title, before.features.bodyHash),
-      seen: nameOf(now, look.title, look.bodyHash),
-    },
+    versions: { stored, seen: changed || titleChanged ? nameOf(now, look.title, look.bodyHash) : stored },
   }
 }
 

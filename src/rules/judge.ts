@@ -68,7 +68,11 @@ function wishesOf({ judgement, scene, storesPage }: Assessment, { site, visits }
     judgement.story &&
     kept?.response &&
     !visits.some(({ response }) => response?.screenshot)
-  const needsIcon = storesPage && site.judging.brands.length > 0 && !official && kept?.favicon === undefined
+  const needsIcon =
+    storesPage &&
+    (site.judging.brands.length > 0 || site.unlisted) &&
+    !official &&
+    kept?.favicon === undefined
   return {
     ...((unrendered || unpictured) && { wantsBrowser: true }),
     ...(needsIcon && page && finalUrl && { iconUrl: iconUrlOf(page, finalUrl) }),

@@ -20,7 +20,7 @@ export function readNumber(text: string, decimal?: '.' | ','): number | undefine
 
 /** A lone mark before three digits, as in 1.299, is taken to set thousands apart. */
 function decimalMarkOf(written: string): string | undefined {
-  const marks = written.match(/\D/g) ?? []
+  const marks: string[] = written.match(/\D/g) ?? []
   const last = marks.at(-1)
   if ((last !== '.' && last !== ',') || marks.indexOf(last) < marks.length - 1) return undefined
   return /^[1-9]\d{0,2}[.,]\d{3}$/.test(written) ? undefined : last

@@ -1,4 +1,3 @@
-import { LimitError } from '../page/limit-error.ts'
 import { couldNotSee } from '../page/page.ts'
 import { rereadPage } from '../page/read.ts'
 import type { Site } from '../watchlist/site.ts'
@@ -21,24 +20,9 @@ export async function judgeStored(replayed: Replayed): Promise<Judgement> {
   // Not being able to see is stored only once it counts.
   const tally = couldNotSee(state) ? { ...replayed.tally, failures: FAILURES_THAT_COUNT } : replayed.tally
   const before = stored && (await readBefore(stored, site))
-  const judgeLook = async (look: Look): Promise<Judgement> => {
-    const { judgement } = await assess({ site, look, before, tally, masking: { masks, seen: undefined } })
-    return { ...judgement, wantsSecondLook: false }
-  }
-  try {
-    return await judgeLook(await lookOf(version, site))
-  } catch (error) {
-    if (!(error instanceof LimitError)) throw error
-    const refused = {
-      at: seenAt,
-      state: 'unreachable',
-      reason: error.message,
-      redirects: [],
-    } satisfies Partial<Look>
-    return judgeLook(
-      await completeLook({ ...version.features, ...refused, signals: undefined, copies: undefined }, site),
-    )
-  }
+  const look = await lookOf(version, site)
+  const { judgement } = await assess({ site, look, before, tally, masking: { masks, seen: undefined } })
+  return { ...judgement, wantsSecondLook: false }
 }
 
 async function lookOf({ features, page }: Snapshot, site: Site): Promise<Look> {

@@ -1,4 +1,4 @@
-import { couldNotSee, type State } from '../page/page.ts'
+import { couldNotSee } from '../page/page.ts'
 import type { Site } from '../watchlist/site.ts'
 import { type Before, withFormerExclusions } from './before.ts'
 import { type Standing, standingsOf } from './conditions.ts'
@@ -104,7 +104,7 @@ function isCompared({ site, look, stillServing, backAsBefore, takedown }: Scene,
   // What a marketplace recommends in place of a removed listing is no news.
   if (takedown?.proof && before.features.takedown?.goneSince) return false
   if (look.state === 'live' || stillServing) return true
-  const state: State = look.state
+  const { state } = look
   if (state !== before.pageState) return false
   if (state === 'placeholder' || site.reading.compare === 'exact') return true
   return state !== 'parked' && becameScriptShell(look, before)

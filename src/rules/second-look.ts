@@ -1,9 +1,7 @@
-import { viewOf } from '../page/view.ts'
-import { findVolatileRegions } from '../page/volatile.ts'
 import { highestSeverity } from '../watchlist/severity.ts'
 import { type Assessment, assess } from './assess.ts'
+import { learnMasks } from './learn-masks.ts'
 import type { Look } from './look.ts'
-import { type Masking, masksAreDue, reviseMasks, TITLE_REGION } from './masks.ts'
 import type { Sight } from './scene.ts'
 
 /** Judges two looks of one run, and believes one of them. */
@@ -35,39 +33,4 @@ function believesSecond(one: Assessment, two: Assessment): boolean {
 
 function isHigh({ judgement }: Assessment): boolean {
   return highestSeverity(judgement.findings) === 'high'
-}
-
-async function learnMasks(
-  { site, before, masking }: Omit<Sight, 'look'>,
-  first: Look,
-  second: Look,
-): Promise<Masking> {
-  const { state, page, at } = first
-  const watched =
-    (state === 'live' || state === 'placeholder') && !first.official && site.reading.compare !== 'exact'
-  if (!watched || before?.pageState !== state || !before.page || !page || !second.page) return masking
-
-  const found =
-    page.markup === second.page.markup ? [] : await findVolatileRegions(before.page, page, second.page)
-  const volatile = new Set<string>()
-  for (const region of found) {
-    // To mask all that the user selected would be to stop watching.
-    const { text } = await viewOf(page, site.reading, [{ region, since: at }])
-    if (/[\p{L}\p{N}]/u.test(text)) volatile.add(region)
-  }
-  if (new Set([before.title, first.title, second.title]).size === 3) volatile.add(TITLE_REGION)
-
-  // A mask that is due needs only to hide some difference between the two looks.
-  for (const mask of masksAreDue(masking, at) ? masking.masks : []) {
-    const others = masking.masks.filter((other) => other !== mask)
-    const differs = async (masks: Masking['masks']): Promise<boolean> =>
-      (await viewOf(page, site.reading, masks)).text !==
-      (await viewOf(second.page ?? page, site.reading, masks)).text
-    const needed =
-      mask.region === TITLE_REGION
-        ? first.title !== second.title
-        : (await differs(others)) && !(await differs(masking.masks))
-    if (needed) volatile.add(mask.region)
-  }
-  return reviseMasks(masking, [...volatile], at)
 }

@@ -29,10 +29,11 @@ export function reasonToStorePage(scene: Scene, fired: Finding[]): Change['kind'
   if (worthy.some(({ severity }) => severity !== 'info')) return kind
   if (settingsChanged(scene, before)) return 'settings'
   if (signalsChanged(scene, before)) return 'signals'
+  if (content && partsChanged(scene)) return kind
   if (!content || content.belowThreshold) return undefined
   if (alternation?.known && alternation.alternating && scene.site.reading.compare !== 'exact')
     return undefined
-  if (worthy.length > 0 || content.changed || content.titleChanged || partsChanged(scene)) return kind
+  if (worthy.length > 0 || content.changed || content.titleChanged) return kind
   if (content.changedElsewhere) return comparedKind === 'removal' ? 'removal' : 'text'
   return undefined
 }

@@ -15,7 +15,9 @@ export function conditionFindings({ site, standings, content }: Scene): Finding[
   const conditions = standings.map(({ name, met, text }) => ({
     condition: name,
     met,
-    ...(text !== undefined && { text: shortened(text, SHOWN_CHARACTERS) }),
+    ...(text !== undefined && {
+      text: text.length > SHOWN_CHARACTERS ? shortened(text, SHOWN_CHARACTERS) : text,
+    }),
   }))
   const summary = `${names.length > 1 ? 'Conditions' : 'Condition'} met: ${listed(names)}`
   return [{ rule: 'condition', severity: 'medium', summary, conditions, difference, removed, added }]

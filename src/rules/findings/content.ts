@@ -1,6 +1,7 @@
 import type { Comparison } from '../../page/page.ts'
+import { webUrl } from '../../page/registrable-domain.ts'
 import { becameScriptShell } from '../content.ts'
-import { authorityOf } from '../destination.ts'
+import type { Look } from '../look.ts'
 import type { Scene } from '../scene.ts'
 import type { Finding } from '../snapshot.ts'
 import { quoted, shortened } from '../wording.ts'
@@ -29,12 +30,8 @@ export function contentFindings(scene: Scene): Finding[] {
 export function linkFindings(scene: Scene): Finding[] {
   const { site, content, otherLook } = scene
   if (site.reading.compare === 'off' || hasOwnTest(scene)) return []
-  const inOtherLook = (url: string): boolean =>
-    !otherLook?.page || otherLook.page.markup.includes(url.split('&')[0] ?? url)
-  // A link that is signed afresh for every visitor differs in the other look too.
-  const [link, ...more] = (content?.comparison?.links ?? []).filter(
-    ({ from, to }) => authorityOf(from) !== authorityOf(to) || inOtherLook(to),
-  )
+  const [link, ...more] =
+    content?.comparison?.links.filter((moved) => !isSignedAfresh(moved, otherLook)) ?? []
   if (!link) return []
   const others = more.length > 0 ? `, and ${more.length} more moved` : ''
   const summary = `${quoted(link.label)} now leads to ${shortened(link.to)}; it led to ${shortened(link.from)}${others}`
@@ -47,6 +44,13 @@ export function markupFindings({ content }: Scene): Finding[] {
   const { difference, removed, added } = content.comparison
   const summary = 'The markup changed, but not the text that it shows'
   return [{ rule: 'markup', severity: 'info', summary, difference, removed, added }]
+}
+
+/** A web link that stays on its host and differs in the other look too. A payment address never is. */
+function isSignedAfresh({ from, to }: Comparison['links'][number], otherLook?: Look): boolean {
+  const [earlier, now] = [from, to].map((link) => webUrl(link, otherLook?.finalUrl)?.host)
+  if (!otherLook?.page || now === undefined || now !== earlier) return false
+  return !otherLook.page.markup.replaceAll('&amp;', '&').includes(to)
 }
 
 /** Conditions and a number say precisely which changes matter. */

@@ -1,0 +1,58 @@
+import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { inertLine } from '../alerts/inert.ts'
+import { couldNotSee } from '../page/page.ts'
+import { type Preview, previewOf } from '../rules/preview.ts'
+import { createVisitor, type Visitor } from '../visit/visitor.ts'
+import { loneSite } from '../watchlist/lone-site.ts'
+import { network as networkSettings } from '../watchlist/schema/network.ts'
+import type { Site } from '../watchlist/site.ts'
+import { normaliseSiteUrl } from '../watchlist/site-url.ts'
+import type { Context, ExitCode } from './context.ts'
+import { DEFAULT_WATCHLIST, openWatchlist } from './open-watchlist.ts'
+import { describePreview } from './preview/describe.ts'
+
+type Options = { url: string; watchlist?: string; select?: string; json?: boolean }
+
+/** Exits 1 when the site could not be seen or a selector matches nothing. It writes no file. */
+export async function previewCommand(options: Options, context: Context): Promise<ExitCode> {
+  const hasWatchlist = options.watchlist !== undefined || existsSync(resolve(context.cwd, DEFAULT_WATCHLIST))
+  const watchlist = hasWatchlist ? (await openWatchlist(options, context)).watchlist : undefined
+  const site = siteOf(options, watchlist?.sites ?? [])
+  const { network = networkSettings.parse({}), secrets = {} } = watchlist ?? {}
+  const visitor = createVisitor({ network, secrets, env: context.env, now: context.now })
+  try {
+    const preview = await previewSite(site, visitor)
+    context.out(options.json ? inertJson(preview) : describePreview(preview, site).map(inertLine).join('\n'))
+    return couldNotSee(preview.state) || preview.page?.missing.length ? 1 : 0
+  } finally {
+    await visitor.close()
+  }
+}
+
+/** Visits a site as a run would, and describes what was seen. */
+export async function previewSite(site: Site, visitor: Visitor): Promise<Preview> {
+  const preview = await previewOf(site, await visitor.visit(site))
+  if (site.request.render !== 'auto' || !preview.signals?.scriptShell || couldNotSee(preview.state))
+    return preview
+  return previewOf(site, await visitor.visit(site, { browser: true, second: true }))
+}
+
+function siteOf({ url, select }: Options, sites: Site[]): Site {
+  const typed = normaliseSiteUrl(url)
+  const listed = sites.find((site) => 'url' in typed && site.url === typed.url)
+  if (!listed) return loneSite(url, { select })
+  if (select === undefined) return listed
+  // Read as a watchlist's would be, so that a bad selector is refused in the same words.
+  const { reading } = loneSite('https://example.com/', { select })
+  return { ...listed, reading: { ...listed.reading, select: reading.select } }
+}
+
+/** JSON leaves some controls and workflow commands as they are. Escaped, they parse back the same. */
+function inertJson(preview: Preview): string {
+  const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`
+  return JSON.stringify(preview, null, 2).replace(
+    /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]|#(?=#\[)/g,
+    escaped,
+  )
+}

@@ -1,0 +1,64 @@
+import type { Preview } from '../../rules/preview.ts'
+import type { Site } from '../../watchlist/site.ts'
+
+const COMPARED_HEADINGS = {
+  text: 'Compared text',
+  html: 'Compared markup',
+  exact: 'Text (every byte is compared)',
+  off: 'Text (compare is off)',
+}
+
+/** The lines of a preview. They quote the page, so each must be made inert before it is shown. */
+export function describePreview(preview: Preview, site: Site): string[] {
+  const { url, page } = preview
+  const lines = [url, ...rowsOf(preview).map(([label, value]) => `  ${label.padEnd(10)}${value}`)]
+  if (!page) return lines
+  const { remove, ignore, compare } = site.reading
+  const conditions = page.conditions.flatMap(({ condition, met, text }) => [
+    `${condition}: ${met === undefined ? 'met when it changes' : met ? 'met' : 'not met'}`,
+    ...(text?.split('\n').map((line) => `  ${line}`) ?? []),
+  ])
+  return [
+    ...lines,
+    ...section('Matches nothing', page.missing),
+    ...section('Masked', [
+      ...page.masked.map(({ reason, count, example }) => `${reason} (${count}), such as ${example}`),
+      ...remove.map((selector) => `remove: ${selector}`),
+      ...ignore.map((pattern) => `ignore: ${pattern}`),
+    ]),
+    ...section(`Conditions (match: ${site.judging.match})`, conditions),
+    ...section(COMPARED_HEADINGS[compare], page.compared === '' ? ['(nothing)'] : page.compared.split('\n')),
+  ]
+}
+
+function rowsOf({
+  url,
+  state,
+  reason,
+  status,
+  finalUrl,
+  title,
+  keywords,
+  signals,
+  page,
+}: Preview): [string, string][] {
+  const forms = [signals?.loginForm && 'login', signals?.paymentForm && 'payment'].filter(Boolean)
+  const count = (text: string): number => text.match(/.+/g)?.length ?? 0
+  const rows = {
+    State: `${state} (${reason})`,
+    Status: status,
+    'Final URL': finalUrl === url ? undefined : finalUrl,
+    Title: title,
+    Keywords: keywords.join(', '),
+    Forms: forms.join(', '),
+    Number: page?.number,
+    Stored:
+      page &&
+      `${page.kind}; lines of markup: ${count(page.stored.markup)}, of text: ${count(page.stored.text)}`,
+  }
+  return Object.entries(rows).flatMap(([label, value = '']) => (value === '' ? [] : [[label, String(value)]]))
+}
+
+function section(heading: string, lines: string[]): string[] {
+  return lines.length === 0 ? [] : ['', heading, ...lines.map((line) => `  ${line}`)]
+}
