@@ -60,7 +60,7 @@ export async function surveySites(run: Run, sites: Site[], spool: string): Promi
     } catch (error) {
       // One site's fault must not cost the others their alerts.
       if (!signal.aborted)
-        survey.troubles.push({ key: `site:${site.url}`, message: `${site.url} was skipped: ${error}` })
+        survey.troubles.push({ key: `skipped:${error}`, message: `${site.url} was skipped: ${error}` })
       return undefined
     }
   }

@@ -1,0 +1,159 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { installHook } from '../support/archive.ts'
+import { revisitor } from '../support/cli.ts'
+import { gitHubForTest, pageOf, startMonitor, watchlistText } from '../support/monitor.ts'
+import { tempRemote } from '../support/repository.ts'
+import { hang, startWebServer } from '../support/web-server.ts'
+
+/** One site that has an issue already and one that has none, both just changed. */
+async function twoChanges() {
+  const web = await startWebServer({ '/a': pageOf('Oars'), '/b': pageOf('Sails') })
+  const github = await gitHubForTest()
+  const remote = tempRemote({ 'watchlist.yml': watchlistText({ sites: [web.url('/a'), web.url('/b')] }) })
+  const monitorOn = (repository) =>
+    startMonitor(undefined, { repository, env: github.env, clock: { now: () => new Date(), pass() {} } })
+  const earlier = monitorOn(remote.clone())
+  await earlier.run({ push: true })
+  web.routes['/a'] = pageOf('Paddles')
+  await earlier.run({ push: true })
+  Object.assign(web.routes, { '/a': pageOf('Rudders'), '/b': pageOf('Winches') })
+  return {
+    ...{ web, github, remote },
+    runAfresh: () => monitorOn(remote.clone()).run({ push: true }),
+    start: (clone = remote.clone()) =>
+      revisitor(clone.root, ['run', '--all', '--push', '--json', '--workers=0'], github.env),
+    expectEachOnce() {
+      const [first, second, ...more] = github.issues.filter(
+        ({ body }) => body.includes('Rudders') || body.includes('Winches') || body.includes('Paddles'),
+      )
+      expect(first.comments.map(({ body }) => body)).toEqual([expect.stringContaining('Rudders')])
+      expect(second).toMatchObject({ body: expect.stringContaining('Winches'), comments: [] })
+      expect(more).toEqual([])
+    },
+  }
+}
+
+test('killed after any write to the API, a run loses no alert and repeats none', async () => {
+  let kills = 0
+  for (let killed = true; killed; ) {
+    const scene = await twoChanges()
+    const run = scene.start()
+    let writes = 0
+    scene.github.afterWrite = async () => {
+      if (writes++ !== kills) return
+      run.child.kill('SIGKILL')
+      await run
+    }
+    killed = (await run).signal === 'SIGKILL'
+    scene.github.afterWrite = undefined
+    expect((await scene.runAfresh()).code).toBe(0)
+    scene.expectEachOnce()
+    expect(scene.remote.git('ls-tree', '-r', 'main', 'snapshots/outbox')).toBe('')
+    if (killed) kills++
+  }
+  expect(kills).toBeGreaterThanOrEqual(2)
+})
+
+test.each([
+  ['before its first push', 'pre-receive', 1],
+  ['after its first push', 'post-receive', 1],
+  ['before it records the delivery', 'pre-receive', 2],
+])('killed %s, a run loses no alert and repeats none', async (_, hook, push) => {
+  const scene = await twoChanges()
+  // The hook runs in the monitor's process group, so this kills the monitor and its git alike.
+  installHook(scene.remote, `hooks/${hook}`, `echo >> pushes; [ $(wc -l < pushes) != ${push} ] || kill -9 0`)
+  expect((await scene.start()).signal).toBe('SIGKILL')
+  await scene.runAfresh()
+  scene.expectEachOnce()
+})
+
+test('two monitors at once against one remote alert once', async () => {
+  const scene = await twoChanges()
+  // Neither sees the first page until both have read the same tip.
+  const waiting = []
+  scene.web.routes['/a'] = () =>
+    new Promise((resolve) => {
+      waiting.push(resolve)
+      if (waiting.length >= 2) for (const answer of waiting) answer(pageOf('Rudders'))
+    })
+  const runs = await Promise.all([scene.start(), scene.start()])
+
+  expect(runs.map(({ code, stderr }) => [code, stderr])).toEqual([
+    [0, ''],
+    [0, ''],
+  ])
+  expect(runs.flatMap(({ stdout }) => JSON.parse(stdout).sites).filter(({ alert }) => alert)).toHaveLength(2)
+  scene.expectEachOnce()
+})
+
+test('while pushes are refused alerts still go out, once, and the snapshots follow later', async () => {
+  const scene = await twoChanges()
+  installHook(
+    scene.remote,
+    'hooks/pre-receive',
+    'echo "error: GH006: Protected branch update failed"; exit 1',
+  )
+  for (const _ of [1, 2]) {
+    expect(await scene.runAfresh()).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('branch: data'),
+    })
+    scene.expectEachOnce()
+  }
+  rmSync(join(scene.remote.root, 'hooks/pre-receive'))
+  expect((await scene.runAfresh()).code).toBe(0)
+  scene.expectEachOnce()
+})
+
+test('when the API is down the snapshots are pushed, and the next run delivers', async () => {
+  const scene = await twoChanges()
+  scene.github.faults.push({
+    status: 403,
+    times: 99,
+    body: { message: 'API rate limit exceeded' },
+    headers: { 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': '9999999999' },
+  })
+  expect((await scene.runAfresh()).code).toBe(1)
+  expect(scene.remote.git('grep', '-l', 'Winches', 'main', '--', 'snapshots/sites')).not.toBe('')
+  scene.github.faults.length = 0
+  expect((await scene.runAfresh()).code).toBe(0)
+  scene.expectEachOnce()
+})
+
+test('a push that secret scanning refuses is rebuilt without the named page', async () => {
+  const scene = await twoChanges()
+  installHook(
+    scene.remote,
+    'hooks/pre-receive',
+    `read old new ref; found=$(git grep -l Halyards $new | cut -d: -f2); [ -z "$found" ] && exit 0
+     echo "error: GH013: GITHUB PUSH PROTECTION"; for file in $found; do echo "  path: $file:1"; done; exit 1`,
+  )
+  scene.web.routes['/a'] = pageOf('Halyards')
+  const report = await scene.runAfresh()
+
+  expect(report.problems).toEqual([expect.stringContaining('Secret scanning refused a key')])
+  expect(scene.remote.git('log', '-p', 'main')).toContain('Winches')
+  expect(scene.github.issues[0].comments).toHaveLength(1)
+  expect(scene.github.posts().join()).not.toContain('Halyards')
+})
+
+test.each(['SIGINT', 'SIGTERM'])('on %s a run commits and delivers what it has', async (signal) => {
+  const scene = await twoChanges()
+  const clone = scene.remote.clone()
+  const sites = ['/a', '/b', '/slow'].map((path) => scene.web.url(path))
+  clone.commit({
+    'watchlist.yml': watchlistText({
+      network: { concurrency: 1 },
+      sites: [...sites.slice(0, 2).map((url) => ({ url, takedown: '2999-01-01' })), sites[2]],
+    }),
+  })
+  const run = scene.start(clone)
+  scene.web.routes['/slow'] = () => hang(process.kill(-run.child.pid, signal))
+  const { code, stdout } = await run
+
+  expect(code).toBe(1)
+  expect(JSON.parse(stdout).notVisited).toEqual([sites[2]])
+  scene.expectEachOnce()
+})

@@ -1,0 +1,67 @@
+import { expect, test } from 'vitest'
+import { startDnsServer } from '../support/dns-server.ts'
+import { pageOf, startMonitor } from '../support/monitor.ts'
+import { hang, startWebServer } from '../support/web-server.ts'
+
+const paths = ({ sites }) => sites.map(({ url }) => new URL(url).pathname)
+
+test('sites fall due by elapsed time, however late or uneven the runs are', async () => {
+  const web = await startWebServer({ '*': pageOf('Anchors') })
+  const sites = [
+    web.url('/often'),
+    { url: web.url('/daily'), every: '1d' },
+    { url: web.url('/takedown'), every: '7d', takedown: '2026-12-01' },
+    { url: web.url('/paused'), paused: true },
+    { url: web.url('/today'), until: '2026-12-01' },
+  ]
+  const monitor = startMonitor({ sites }, { step: '1s' })
+  const after = async (wait) => {
+    monitor.clock.pass(wait)
+    return paths(await monitor.run({ all: false }))
+  }
+  expect(await after('1s')).toEqual(['/often', '/daily', '/takedown', '/today'])
+  expect(await after('1h')).toEqual(['/takedown'])
+  expect(await after('130m')).toEqual(['/often', '/takedown', '/today'])
+  expect(await after('3d')).toEqual(['/often', '/daily', '/takedown'])
+})
+
+test("a site's Retry-After puts it off, but for a day at most", async () => {
+  const web = await startWebServer({ '/': { status: 429, headers: { 'retry-after': '9999999' } } })
+  const monitor = startMonitor({ sites: [web.url()] }, { step: '13h' })
+  const visited = async () => (await monitor.run({ all: false })).sites.length
+  expect([await visited(), await visited(), await visited()]).toEqual([1, 0, 1])
+})
+
+test('at the end of its budget a run commits what it has, and the next starts with the rest', async () => {
+  const web = await startWebServer({ '*': pageOf('Anchors'), '/slow': hang })
+  const sites = ['/first', '/slow', '/last'].map((path) => web.url(path))
+  const monitor = startMonitor({ network: { budget: '3s', concurrency: 1 }, sites })
+  const cut = await monitor.run()
+  expect(cut).toMatchObject({ code: 1, notVisited: sites.slice(1) })
+  expect(monitor.git('ls-files', cut.sites[0].path)).not.toBe('')
+
+  delete web.routes['/slow']
+  web.requests.length = 0
+  await monitor.run()
+  expect(web.requests.map(({ path }) => path)).toEqual(['/slow', '/last', '/first'])
+})
+
+test("when most hosts vanish at once it is the monitor's fault: one notice, and no takedown is confirmed", async () => {
+  const web = await startWebServer({ '*': pageOf('Anchors') })
+  const dns = await startDnsServer({ '*': { A: ['127.0.0.1'] } })
+  const sites = Array.from({ length: 12 }, (_, index) => ({
+    url: web.url('/', `shop${index}.test`),
+    takedown: '2026-12-01',
+  }))
+  const monitor = startMonitor({ network: { dns: [dns.address] }, sites })
+  await monitor.run()
+  const before = monitor.git('rev-parse', 'HEAD')
+
+  dns.zone = { 'shop0.test': { A: ['127.0.0.1'] } }
+  for (const _ of [1, 2, 3]) {
+    const report = await monitor.run()
+    expect(report).toMatchObject({ code: 1, problems: [expect.stringContaining('11 of the 12 hosts')] })
+    expect(report.sites.filter(({ alert }) => alert)).toEqual([])
+  }
+  expect(monitor.git('diff', '--name-only', before, '--', 'snapshots/sites')).toBe('')
+})

@@ -1,0 +1,128 @@
+import { existsSync, readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { installHook } from '../support/archive.ts'
+import { PROJECT, revisitor, startProgram } from '../support/cli.ts'
+import { gitHubForTest, pageOf, watchlistText } from '../support/monitor.ts'
+import { tempFolder, tempRepository } from '../support/repository.ts'
+import { startWebServer } from '../support/web-server.ts'
+import { copyOfTemplate, npmEnv } from './template.ts'
+
+const STAND_INS = {
+  'actions/checkout@v7': 'checkout',
+  'actions/setup-node@v7': 'setup-node',
+  'actions/upload-artifact@v7': 'upload-artifact',
+  'actions/upload-pages-artifact@v5': 'upload-artifact',
+  'actions/download-artifact@v8': 'download-artifact',
+}
+
+/** Pushes the repository to a bare remote, and gives a way to run its workflows under act, all on loopback. */
+async function onGitHub(repository, actions = {}) {
+  const github = await gitHubForTest()
+  const remote = tempRepository('--bare')
+  const [artifacts, cache] = [tempFolder(), tempFolder()]
+  repository.git('push', '-q', remote.root, 'main')
+  const local = [
+    ...Object.entries(STAND_INS).map(([name, folder]) => `${name}=${PROJECT}test/shipping/actions/${folder}`),
+    ...Object.entries(actions).map((pair) => pair.join('=')),
+  ]
+  const { GITHUB_TOKEN, ...service } = github.env
+  const env = { ...service, TEST_REMOTE: `file://${remote.root}`, TEST_ARTIFACTS: artifacts }
+  async function act(event, workflow, ...more) {
+    const args = [
+      ...[
+        event,
+        '-W',
+        `.github/workflows/${workflow}.yml`,
+        '-P',
+        'ubuntu-24.04=-self-hosted',
+        '--action-offline-mode',
+      ],
+      ...['--no-cache-server', '--artifact-server-addr', '127.0.0.1', '--cache-server-addr', '127.0.0.1'],
+      ...['--action-cache-path', cache, '--secret', `GITHUB_TOKEN=${GITHUB_TOKEN}`, ...more],
+      ...local.flatMap((pair) => ['--local-repository', pair]),
+      ...Object.entries(env).flatMap((pair) => ['--env', pair.join('=')]),
+    ]
+    const { code, stdout, stderr } = await startProgram('act', args, repository.root, {
+      ...npmEnv,
+      ACT_DISABLE_VERSION_CHECK: '1',
+    })
+    return { code, log: stdout + stderr }
+  }
+  const succeed = async (...args) => {
+    const { code, log } = await act(...args)
+    expect(code, log).toBe(0)
+    return log
+  }
+  return { github, remote, artifacts, act, succeed }
+}
+
+async function threeSites(settings = {}) {
+  const web = await startWebServer({ '*': pageOf('Anchors') })
+  const sites = ['/a', '/b', '/c'].map((path) => web.url(path))
+  return { web, files: { 'watchlist.yml': watchlistText({ defaults: { every: '1s' }, sites, ...settings }) } }
+}
+
+test('a copy of the template opens an issue, obeys a comment, builds the dashboard, and keeps a refused push', async () => {
+  const { web, files } = await threeSites()
+  const copy = copyOfTemplate()
+  copy.commit(files)
+  const { github, remote, artifacts, act, succeed } = await onGitHub(copy)
+
+  await succeed('schedule', 'monitor')
+  web.routes['/b'] = pageOf('Chains')
+  expect(await succeed('workflow_dispatch', 'monitor', '--input', 'dry-run=true')).toContain('Dry run')
+  expect(github.issues).toEqual([])
+  expect(await succeed('schedule', 'monitor')).toContain('alerts=1')
+  expect(github.issues).toMatchObject([{ body: expect.stringContaining('Chains') }])
+  expect(remote.git('grep', '-l', 'Chains', 'main', '--', 'snapshots/sites')).toContain('text.txt')
+
+  const comment = github.comment(1, 'analyst', '/mute')
+  const event = {
+    issue: { labels: [{ name: 'revisitor' }] },
+    comment: { user: { type: 'User' }, author_association: 'MEMBER' },
+  }
+  copy.write({ 'event.json': JSON.stringify(event) })
+  await succeed('issue_comment', 'triage', '--eventpath', 'event.json')
+  expect(comment.reactions).toHaveLength(1)
+
+  await succeed('schedule', 'dashboard', '--job', 'build')
+  expect(existsSync(join(artifacts, 'dashboard/dashboard/index.html'))).toBe(true)
+
+  installHook(remote, 'hooks/pre-receive', 'echo "error: GH006: Protected branch update failed"; exit 1')
+  web.routes['/c'] = pageOf('Shackles')
+  expect(await act('schedule', 'monitor')).toMatchObject({
+    code: 1,
+    log: expect.stringContaining('branch: data'),
+  })
+  expect(github.posts().join()).toContain('Shackles')
+  const bundle = readdirSync(artifacts, { recursive: true }).find((name) => name.endsWith('.bundle'))
+  copy.git('pull', '-q', remote.root, 'main')
+  copy.git('pull', '-q', join(artifacts, bundle), 'main')
+  expect(copy.git('grep', '-l', 'Shackles', '--', 'snapshots/sites')).toContain('text.txt')
+})
+
+test('a repository with only a watchlist uses the Action from elsewhere: data branch, shards and review', async () => {
+  const { web, files } = await threeSites({ branch: 'data' })
+  const repository = tempRepository()
+  await revisitor(repository.root, ['init', '--sharded', '--action', 'acme/revisitor@v1'])
+  repository.git('add', '.')
+  repository.commit(files)
+  const { github, remote, act, succeed } = await onGitHub(repository, {
+    'acme/revisitor@v1': copyOfTemplate().root,
+  })
+
+  await succeed('schedule', 'monitor')
+  web.routes['/a'] = pageOf('Chains')
+  await succeed('workflow_dispatch', 'monitor-sharded')
+  expect(github.issues).toMatchObject([{ body: expect.stringContaining('Chains') }])
+  expect(remote.git('ls-tree', '--name-only', 'data')).toBe('snapshots')
+  expect(remote.git('rev-list', '--count', 'main')).toBe('1')
+
+  repository.commit({ 'watchlist.yml': files['watchlist.yml'].replace('"every"', '"evry"') })
+  repository.git('push', '-q', remote.root, 'main')
+  expect(await act('pull_request', 'watchlist')).toMatchObject({
+    code: 1,
+    log: expect.stringMatching(/::error .*file=watchlist\.yml.*every/),
+  })
+})
