@@ -61,7 +61,7 @@ class RunFinder {
       const end = firstFrom(places, range.bEnd)
       credit += allowance
       if (end - first > credit) continue
-      if (end - first > allowance) credit = 0
+      if (end - first > allowance) credit -= end - first
       for (let index = first; index < end && this.work < MAX_WORK; index++) {
         const b = places[index] as number
         if (a - b === covered.a - covered.b && a < covered.a + covered.length) continue
@@ -69,6 +69,10 @@ class RunFinder {
         if (run.a + run.length > covered.a + covered.length) covered = run
         if (run.length > best.length * NEAR_TIE && worthOf(run, range) > worthOf(best, range)) best = run
       }
+      // A better run is longer than this stride, so it cannot be stepped over.
+      const stride = Math.max(0, Math.floor(best.length * NEAR_TIE) - 1)
+      a += stride
+      credit += stride * allowance
     }
     const last = this.runThrough(range.aEnd, range.bEnd, range)
     return worthOf(last, range) > worthOf(best, range) ? last : best
