@@ -22,21 +22,21 @@ const [SOME_URL, SOME_TIME] = ['https://some.example/', '2000-01-01T00:00:00.000
 
 const urlOf = (site: number): string => `https://site-${site}.example/`
 
-/** About 20 kB and 500 elements, of which one price differs from edition to edition. */
-function pageOf(edition: number): string {
+/** A list at about 200 bytes an item, in which one price differs from edition to edition. */
+function pageOf(edition: number, length: number): string {
   const words = (seed: number, count: number): string =>
     Array.from({ length: count }, (_, index) => WORDS[(seed * 7 + index * index) % WORDS.length]).join(' ')
   const items = Array.from(
-    { length: 100 },
+    { length },
     (_, item) =>
       `<li class="item"><h2><a href="/item/${item}">${words(item, 3)} ${item}</a></h2><p>${words(item, 18)}</p>` +
-      `<b>Price: ${item === 50 ? 100 + edition : 40 + item} EUR</b></li>`,
+      `<b>Price: ${item === length / 2 ? 100 + edition : 40 + item} EUR</b></li>`,
   )
   return `<!doctype html><title>Furniture</title><body><main><ul>${items.join('\n')}</ul></main></body>`
 }
 
 /** Versions as the real rules store them, to be copied with other URLs and times. */
-async function editions(count: number): Promise<Files[]> {
+async function editions(count: number, items: number): Promise<Files[]> {
   const site = loneSite(SOME_URL)
   const versions: Files[] = []
   let stored: unknown
@@ -47,7 +47,7 @@ async function editions(count: number): Promise<Files[]> {
       finalUrl: SOME_URL,
       redirects: [],
       headers,
-      body: Buffer.from(pageOf(edition)),
+      body: Buffer.from(pageOf(edition, items)),
     }
     const visit = { at: SOME_TIME, response }
     stored = (await judge({ site, stored, tally: {}, visits: [visit, visit], originals: [] })).snapshot
@@ -109,7 +109,7 @@ function print(name: string, { wall, cpu }: Measure, remark: string): void {
   console.log(`| ${name} | ${wall.toFixed(2)} | ${cpu.toFixed(2)} | ${remark} |`)
 }
 
-const pages = await editions(100)
+const pages = await editions(50, 100)
 console.log(
   `Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}, load ${loadavg()[0].toFixed(1)}\n`,
 )
@@ -130,12 +130,28 @@ try {
     )
   }
   print('search', measure(deep, 'search', 'Price: 142 EUR'), `${2 * COMMITS} versions`)
-  const replay = measure(deep, 'replay', '--json', '--since', `${COMMITS / 2}h`)
-  const { versions } = JSON.parse(replay.stdout)
-  const rates = [replay.wall, replay.cpu].map((seconds) => Math.round(versions / seconds))
-  print('replay', replay, `${versions} versions: ${rates[0]} a second, ${rates[1]} a CPU second; target 200`)
 } finally {
   rmSync(deep, { recursive: true })
+}
+
+// Replay reads and compares every page, so its rate depends on their size.
+for (const [size, versions, stored] of [
+  ['2 kB', 2000, await editions(50, 10)],
+  ['20 kB', 500, pages],
+]) {
+  const root = generate(stored, 50, versions, (commit) => [[commit % 50, Math.floor(commit / 50)]])
+  try {
+    const replay = measure(root, 'replay', '--json')
+    const judged = JSON.parse(replay.stdout).versions
+    const [wall, cpu] = [replay.wall, replay.cpu].map((seconds) => Math.round(judged / seconds))
+    print(
+      'replay',
+      replay,
+      `${judged} versions of ${size}: ${wall} a second, ${cpu} a CPU second; target 200`,
+    )
+  } finally {
+    rmSync(root, { recursive: true })
+  }
 }
 
 // Every site is stored at first, and then changes twice in 200 runs.

@@ -71,7 +71,7 @@ function stackedChart(chart, states) {
       'div.scale',
       [top, top / 2, 0].map((count) => el('span', figure(count))),
     ),
-    el('div.columns', chart.map(column)),
+    el('div.columns', { style: { columnGap: `${20 / chart.length}%` } }, chart.map(column)),
     el(
       'div.axis',
       ticks.map(({ at }) => el('span', shortDay(at))),
