@@ -70,7 +70,7 @@ function wishesOf({ judgement, scene, storesPage }: Assessment, { site, visits }
     !visits.some(({ response }) => response?.screenshot)
   const needsIcon =
     storesPage &&
-    (site.judging.brands.length > 0 || site.unlisted) &&
+    (site.judging.brands.length > 0 || site.official) &&
     !official &&
     kept?.favicon === undefined
   return {

@@ -1,5 +1,5 @@
 import type { Mask, Page } from '../page/page.ts'
-import { viewOf } from '../page/view.ts'
+import { pick, viewOf } from '../page/view.ts'
 import { findVolatileRegions } from '../page/volatile.ts'
 import type { Site } from '../watchlist/site.ts'
 import type { Look } from './look.ts'
@@ -16,6 +16,9 @@ export async function learnMasks(sight: Omit<Sight, 'look'>, first: Look, second
 
   const volatile = new Set<string>()
   for (const region of await findVolatileRegions(before.page, page, second.page)) {
+    const [[one], [two]] = [await pick(page, region), await pick(second.page, region)]
+    // Markup is quiet already, and a mask on a signed link would hide its move to another host.
+    if (site.reading.compare !== 'html' && one?.text === two?.text) continue
     // To mask all that the user selected would be to stop watching.
     const { text } = await viewOf(page, site.reading, [{ region, since: at }])
     if (/[\p{L}\p{N}]/u.test(text)) volatile.add(region)

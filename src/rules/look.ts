@@ -91,7 +91,7 @@ export async function completeLook(seen: Omit<Look, 'official' | 'keywords'>, si
 
 function copiesOf(look: Look, { site, originals }: Case): Look['copies'] {
   const { page, favicon, signals } = look
-  if (!page || look.official || isOfficial(site.url, site)) return {}
+  if (!page || look.official || site.official || isOfficial(site.url, site)) return {}
   if (originals.length === 0) return undefined
   // A host's icon on its default pages proves nothing, but a kit may serve its copy with any status.
   const suspect = look.state === 'live' ? { text: page.fullText, favicon, signals } : { text: page.fullText }

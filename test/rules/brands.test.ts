@@ -21,6 +21,13 @@ test('the icon is asked for with a new page, and can make it a clone', async () 
   expect([again.untouched, again.iconUrl]).toEqual([true, undefined])
 })
 
+test('an official site is no clone of itself, and its icon is asked for', async () => {
+  expect(await watch({ url: OFFICIAL }, brand).run(page())).toMatchObject({
+    told: [],
+    iconUrl: `${OFFICIAL}favicon.ico`,
+  })
+})
+
 test('a redirect to the official site is low and nothing else, and leaving it is going live', async () => {
   const redirect = (more) => ({
     body: page(`<h1>Acme</h1>${LOGIN}${more}`),

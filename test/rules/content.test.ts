@@ -13,6 +13,14 @@ test('a content finding has the score, the words and a diff', async () => {
   expect(snapshot.features.seenAt).not.toBe(site.versions[0].features.seenAt)
 })
 
+test('a summary quotes one short run of words, and counts scattered ones', async () => {
+  const site = watch()
+  await site.run(p('Red boats leave at noon'))
+  const summaryOf = async (text) => (await site.run(p(text))).findings[0].summary
+  expect(await summaryOf('Red boats leave at dusk')).toBe('Text changed from "noon" to "dusk"')
+  expect(await summaryOf('Blue boats leave at dawn')).toBe('Text changed: 2 words removed, 2 words added')
+})
+
 test('a title change is a finding, unless the user turns it off or lowers it', async () => {
   const runs = [page('', 'Old'), page('', 'New')]
   expect(await watch().told(...runs)).toEqual(['', 'title medium'])
@@ -101,13 +109,14 @@ test('a download that moves under the same text is a finding, unless it moves on
   const link = (href) => page(`<a href="${href}">Download</a>`)
   const site = watch()
   await site.run(link('/files/a/tool.exe'))
-  expect((await site.run(link('/files/b/tool.exe'), link('/files/c/tool.exe'))).told).toEqual([])
+  expect((await site.run(link('/files/b/tool.exe'), link('/files/c/tool.exe'))).untouched).toBe(true)
+  expect((await site.run(link('https://else.example/tool.exe'))).told).toEqual(['link medium'])
   expect(
     await watch().told(link('/tool.exe'), link('/other.exe'), link('https://else.example/tool.exe')),
   ).toEqual(['', 'link medium', 'link medium'])
 })
 
-test('a payment link that moves on every look is still a finding', async () => {
+test('a contact link that moves on every look is still a finding', async () => {
   const pay = (address) => page(`<a href="mailto:${address}@pay.example">Pay</a>`)
   const site = watch({ rules: { content: 'off' } })
   await site.run(pay('ann'))

@@ -1,7 +1,3 @@
-import { LimitError } from '../../page/limit-error.ts'
-import { viewOf } from '../../page/view.ts'
-import { readLook } from '../../rules/look.ts'
-import { sightingOf } from '../../rules/sighting.ts'
 import type { Sighting } from '../../rules/snapshot.ts'
 import { visitEach } from '../../visit/schedule.ts'
 import { createVisitor, type Visitor } from '../../visit/visitor.ts'
@@ -10,6 +6,7 @@ import type { Site } from '../../watchlist/site.ts'
 import { variablesOf } from '../../watchlist/site-request.ts'
 import type { Network } from '../../watchlist/watchlist.ts'
 import type { Context } from '../context.ts'
+import { previewSite } from '../preview.ts'
 
 /** `picked` is the text that `select` gives, empty when it matches nothing. */
 export type SitePreview = { site: Site } & ((Sighting & { picked?: string }) | { withheld: string })
@@ -35,7 +32,7 @@ export async function previewSites(
   const visitor = createVisitor({ network, secrets: {}, env: {}, now, untrusted: true })
   try {
     await visitEach(harmless, network, AbortSignal.timeout(network.budgetMs), async (site) => {
-      previews.set(site.url, await previewSite(site, visitor))
+      previews.set(site.url, await briefPreview(site, visitor))
     })
   } finally {
     await visitor.close()
@@ -48,14 +45,7 @@ function reasonToWithhold({ request }: Site): string | undefined {
   return request.method === 'GET' ? undefined : `it sends a ${request.method} request`
 }
 
-async function previewSite(site: Site, visitor: Visitor): Promise<SitePreview> {
-  const visit = await visitor.visit(site)
-  try {
-    const look = await readLook(visit, { site, tally: {}, visits: [visit], originals: [] })
-    const view = look.page && site.reading.select ? await viewOf(look.page, site.reading, []) : undefined
-    return { site, ...sightingOf(look), picked: view?.text }
-  } catch (error) {
-    if (!(error instanceof LimitError)) throw error
-    return { site, withheld: error.message }
-  }
+async function briefPreview(site: Site, visitor: Visitor): Promise<SitePreview> {
+  const { state, reason, title, keywords, page } = await previewSite(site, visitor)
+  return { site, state, reason, title, keywords, picked: site.reading.select ? page?.compared : undefined }
 }

@@ -1,4 +1,4 @@
-import type { Comparison } from '../../page/page.ts'
+import type { Comparison, Diff, DiffLine } from '../../page/page.ts'
 import { webUrl } from '../../page/registrable-domain.ts'
 import { becameScriptShell } from '../content.ts'
 import type { Look } from '../look.ts'
@@ -8,6 +8,9 @@ import { quoted, shortened } from '../wording.ts'
 
 /** Runs are late or dropped, so "run after run" allows this many intervals between two changes. */
 const INTERVALS_APART = 3
+const MOST_QUOTED_WORDS = 12
+/** A comparison lists no more than this. */
+const MOST_COUNTED_WORDS = 200
 
 export function titleFindings(scene: Scene): Finding[] {
   const { look, before, content, alternation } = scene
@@ -62,10 +65,27 @@ function summarise({ look, before }: Scene, comparison?: Comparison): string {
   if (before && becameScriptShell(look, before)) return 'The page is now a script shell'
   if (!comparison || comparison.kind === 'none') return 'The bytes changed, though not what the page shows'
   const subject = comparison.kind === 'markup' || comparison.kind === 'link' ? 'Markup' : 'Text'
-  const [removed, added] = [comparison.removed, comparison.added].map((words) => words.join(' '))
-  if (removed && added) return `${subject} changed from ${quoted(removed)} to ${quoted(added)}`
-  if (added) return `${subject} added: ${quoted(added)}`
-  return removed ? `${subject} removed: ${quoted(removed)}` : `${subject} changed`
+  const { removed, added } = comparison
+  const diff = subject === 'Text' ? comparison.textDiff : comparison.markupDiff
+  if (!isShortRun(removed, diff, '-') || !isShortRun(added, diff, '+')) {
+    return `${subject} changed: ${counted(removed)} removed, ${counted(added)} added`
+  }
+  const [from, to] = [removed.join(' '), added.join(' ')]
+  if (from && to) return `${subject} changed from ${quoted(from)} to ${quoted(to)}`
+  if (to) return `${subject} added: ${quoted(to)}`
+  return from ? `${subject} removed: ${quoted(from)}` : `${subject} changed`
+}
+
+/** Words from several places make no sense when quoted together. */
+function isShortRun(words: string[], { hunks }: Diff, sign: DiffLine['sign']): boolean {
+  const lines = hunks.flat().filter((line) => line.sign === sign)
+  const side = lines.map(({ text }) => text).join(' ')
+  return words.length <= MOST_QUOTED_WORDS && side.includes(words.join(' '))
+}
+
+function counted({ length }: string[]): string {
+  if (length >= MOST_COUNTED_WORDS) return `${MOST_COUNTED_WORDS} or more words`
+  return length === 1 ? '1 word' : `${length} words`
 }
 
 /** A region that changes on every run, but not between two looks, may be news, so only the user may silence it. */
