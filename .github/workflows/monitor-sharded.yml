@@ -20,7 +20,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # Add or remove numbers; they must run from 1 without a gap.
+        # For another number of shards, change this list and the "/4" below.
         shard: [1, 2, 3, 4]
     steps:
       - uses: actions/checkout@v7
@@ -29,7 +29,7 @@ jobs:
       - name: Revisitor
         uses: ./
         with:
-          shard: ${{ matrix.shard }}/${{ strategy.job-total }}
+          shard: ${{ matrix.shard }}/4
           all: ${{ inputs.all }}
         # Pass the secrets that the watchlist uses, here and in the merge job.
       - if: always()

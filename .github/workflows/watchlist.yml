@@ -16,6 +16,7 @@ jobs:
       - uses: actions/checkout@v7
         with:
           # The base, and the slice of history that changed rules are replayed on.
+          # With snapshots on a data branch, set it to 0.
           fetch-depth: 200
           persist-credentials: false
       - name: Revisitor

@@ -2,6 +2,7 @@ import type { Alert, Trouble } from '../../alerts/alert.ts'
 import { deliverOutbox, listOutbox } from '../../alerts/outbox.ts'
 import { silencedSites } from '../../alerts/verdicts.ts'
 import { publish } from '../../archive/publish.ts'
+import { tidy } from '../../archive/tidy.ts'
 import type { RunReport } from '../../report/run-report.ts'
 import { renderShortlist } from '../../report/terminal.ts'
 import { hideSecrets } from '../../watchlist/secrets.ts'
@@ -33,6 +34,8 @@ export async function concludeRun(run: Run, surveys: Survey[]): Promise<RunResul
   const known = distinct([...run.troubles, ...recorded.troubles, ...leftOver(notVisited)], run)
   const delivered: Delivered = run.dryRun ? { troubles: [], issues: {} } : await deliver(run, recorded, known)
   const troubles = distinct([...known, ...delivered.troubles], run)
+
+  if (recorded.commit) await tidy(archive)
 
   const stranded = options.push && !run.dryRun && archive.localTip !== archive.remoteTip
   return {

@@ -18,7 +18,8 @@ function closingLine({ report, alerts }: RunResult, { dryRun }: RunOptions): str
   const states = Object.entries(countStates(sites)).filter(([, count]) => count > 0)
   const baselines = sites.filter(({ change }) => change === 'baseline').length
   return [
-    `Visited ${sites.length} (${states.map(([state, count]) => `${count} ${state}`).join(', ')}).`,
+    sites.length > 0 &&
+      `Visited ${sites.length} (${states.map(([state, count]) => `${count} ${state}`).join(', ')}).`,
     baselines > 0 && `First sight: ${baselines}.`,
     `Alerts: ${alerts.length || 'none'}.`,
     dryRun ? 'Dry run: nothing was written or sent.' : commit && `Commit ${commit.slice(0, 7)}.`,
