@@ -51,10 +51,15 @@ export class Deadline {
   }
 
   /** Waits on our own time. */
-  async queue<T>(turn: Promise<T>): Promise<T> {
+  queue<T>(turn: Promise<T>): Promise<T> {
+    return this.pauseFor(this.race(turn))
+  }
+
+  /** Like `queue`, for work of ours that is worth finishing even when the time is up. */
+  async pauseFor<T>(work: Promise<T>): Promise<T> {
     this.#countQueues(1)
     try {
-      return await this.race(turn)
+      return await work
     } finally {
       this.#countQueues(-1)
     }

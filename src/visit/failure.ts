@@ -11,7 +11,7 @@ export class VisitError extends Error {
   }
 }
 
-const CLOSED_EARLY: Failure = { code: 'connection', message: 'the connection was closed early' }
+export const CLOSED_EARLY: Failure = { code: 'connection', message: 'the connection was closed early' }
 const NO_ROUTE: Failure = { code: 'connection', message: 'there is no route to the address' }
 
 const FAILURES: Record<string, Failure> = {

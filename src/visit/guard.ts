@@ -11,14 +11,14 @@ const NAT64 = ipaddr.IPv6.parseCIDR('64:ff9b::/96')
 /** Whether a name or a redirect may lead to this address. `allow` holds ranges and single addresses. */
 export function judgeAddress(text: string, allow: readonly string[]): AddressVerdict {
   if (!isIP(text)) return 'refused'
-  const address = destinationOf(ipaddr.parse(text))
+  const address = destinationOf(parse(text))
   if (address.toByteArray().every((byte) => byte === 0)) return 'null'
   return isPublic(address) || allow.some((range) => covers(range, address)) ? 'allowed' : 'refused'
 }
 
 /** False when `host` is no address or `range` no range. */
 export function isListed(host: string, range: string): boolean {
-  return isIP(host) !== 0 && ipaddr.isValidCIDR(range) && covers(range, ipaddr.parse(host))
+  return isIP(host) !== 0 && ipaddr.isValidCIDR(range) && covers(range, parse(host))
 }
 
 export function isLoopback(address: string): boolean {
@@ -39,6 +39,11 @@ export function typedOrigins(urls: URL[]): string[] {
   return urls.filter((url) => isIP(bareHost(url)) || isLocalName(bareHost(url))).map((url) => url.origin)
 }
 
+/** `ipaddr.parse` would read each address twice, and throw once on the way. */
+function parse(address: string): Address {
+  return address.includes(':') ? ipaddr.IPv6.parse(address) : ipaddr.IPv4.parse(address)
+}
+
 /** Several IPv6 forms only wrap an IPv4 address, which is where the packets end up. */
 function destinationOf(address: Address): Address {
   if (address instanceof ipaddr.IPv4) return address
@@ -52,6 +57,7 @@ function isPublic(address: Address): boolean {
 }
 
 function covers(range: string, address: Address): boolean {
-  const [base, bits] = range.includes('/') ? ipaddr.parseCIDR(range) : [ipaddr.parse(range), undefined]
-  return base.kind() === address.kind() && address.match(base, bits ?? base.toByteArray().length * 8)
+  const [start = '', bits] = range.split('/')
+  const base = parse(start)
+  return base.kind() === address.kind() && address.match(base, Number(bits ?? base.toByteArray().length * 8))
 }

@@ -1,54 +1,57 @@
-import { FIRST_PART_BYTES } from './limits.ts'
+import { FIRST_PART_BYTES, MAX_BODY_BYTES } from './limits.ts'
 
-const SHARED_BYTES = 64 * 1024 * 1024
+const SHARED_BYTES = 12 * MAX_BODY_BYTES
 
 /** One visit's part of the room. */
 export type Share = {
-  /** Resolves when the visit may hold this many bytes in all. */
-  grow(bytes: number): Promise<void>
+  /** Resolves when the visit may hold a body of any allowed size. */
+  reserve(): Promise<void>
+  /** Gives back all but what a body of this size needs. */
+  keep(bytes: number): void
   release(): void
 }
 
-type Claim = { held: number; wish?: { bytes: number; grants: (() => void)[] } }
-
-/** The memory that bodies larger than `FIRST_PART_BYTES` share, so that many at once cannot exhaust it. */
+/**
+ * The memory that bodies larger than `FIRST_PART_BYTES` share, so that many at once cannot exhaust it.
+ * A body reserves its most at once: growing by steps, half-read bodies would wait for each other.
+ */
 export class Room {
-  readonly #claims = new Set<Claim>()
+  readonly #waiting = new Set<() => void>()
   #free = SHARED_BYTES
 
   share(): Share {
-    const claim: Claim = { held: 0 }
-    return {
-      grow: (bytes) =>
-        new Promise((grant) => {
-          claim.wish = {
-            bytes: Math.max(bytes - FIRST_PART_BYTES, claim.held, claim.wish?.bytes ?? 0),
-            grants: [...(claim.wish?.grants ?? []), grant],
-          }
-          this.#claims.add(claim)
-          this.#grant()
-        }),
-      release: () => {
-        if (!this.#claims.delete(claim)) return
-        this.#free += claim.held
-        claim.held = 0
-        claim.wish = undefined
-        this.#grant()
-      },
+    let held = 0
+    let reserving: Promise<void> | undefined
+    let granted = (): void => {}
+    const grant = (): void => {
+      this.#free -= MAX_BODY_BYTES - held
+      held = MAX_BODY_BYTES
+      granted()
     }
+    const keep = (bytes: number): void => {
+      const needed = bytes > FIRST_PART_BYTES ? Math.min(bytes, held) : 0
+      this.#waiting.delete(grant)
+      this.#free += held - needed
+      held = needed
+      reserving = undefined
+      this.#admit()
+    }
+    const reserve = (): Promise<void> => {
+      reserving ??= new Promise((resolve) => {
+        granted = resolve
+        this.#waiting.add(grant)
+        this.#admit()
+      })
+      return reserving
+    }
+    return { reserve, keep, release: () => keep(0) }
   }
 
-  /** The oldest claim may overdraw: otherwise half-read bodies could fill the room and wait for each other. */
-  #grant(): void {
-    const [oldest] = this.#claims
-    for (const claim of this.#claims) {
-      if (!claim.wish) continue
-      const more = claim.wish.bytes - claim.held
-      if (more > Math.max(this.#free, 0) && claim !== oldest) continue
-      this.#free -= more
-      claim.held += more
-      for (const grant of claim.wish.grants) grant()
-      claim.wish = undefined
+  #admit(): void {
+    for (const grant of this.#waiting) {
+      if (this.#free < MAX_BODY_BYTES) return
+      this.#waiting.delete(grant)
+      grant()
     }
   }
 }

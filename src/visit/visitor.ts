@@ -23,7 +23,7 @@ import type { Registration, Validators, Visit } from './visit.ts'
 /** How long DNS facts may keep a visit waiting once the site itself has answered. */
 const DNS_GRACE_MS = 1500
 /** Hosts are looked up this many at a time, as a larger burst overflows a UDP buffer and is partly lost. */
-const DNS_BURST = { hosts: 16, ms: 50 }
+const DNS_BURST = { hosts: 24, ms: 50 }
 const MAX_ICON_TIMEOUT_MS = 5000
 
 export type VisitorSettings = {
@@ -73,17 +73,18 @@ class Visitor {
     turn?.share?.release()
     if (options.second && (turn?.visited ?? true)) await this.#keepPace(site, signal)
     const share = this.#room.share()
-    if (turn) Object.assign(turn, { visited: true, share })
+    if (turn) turn.visited = true
     try {
       const visit = await withDeadline(network.timeoutMs, signal, (deadline) =>
         this.#look(site, options, deadline, share),
       )
       signal?.throwIfAborted()
-      if (visit.failure?.code === 'over-limit') share.release()
+      share.keep(visit.response?.body.length ?? 0)
       return clearSecrets(visit, secrets)
     } finally {
       paceOf(network).mark(hostOf(site.request.url))
-      if (!turn) share.release()
+      if (turn) turn.share = share
+      else share.release()
     }
   }
 

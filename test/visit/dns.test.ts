@@ -55,6 +55,12 @@ test('a failed, garbled or missing answer costs that signal alone', async () => 
   expect(visit.dns).toEqual({ addresses: ['127.0.0.1'], cname: [], mx: ['mx.test'] })
 })
 
+test("one site's garbled answers do not fail its neighbour's", async () => {
+  const { lookAt } = await world({ 'bad.test': 'garbled', 'good.test': HERE })
+  const [bad, good] = await Promise.all([lookAt('bad.test'), lookAt('good.test')])
+  expect([bad.failure.code, textOf(good)]).toEqual(['dns-failure', 'ok'])
+})
+
 test('answers are kept for the run, but a second look asks again', async () => {
   const { dns, lookAt } = await world({ 'shop.test': HERE })
   await lookAt('shop.test')

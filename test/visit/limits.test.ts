@@ -36,9 +36,9 @@ test('bodies right at the limit are read whole, even when more come at once than
   const page = pageOf(10 * MB)
   const web = await startWebServer({ '/0': { body: page }, '/1': encoded('gzip', gzipSync(page)) })
   const { look } = testVisitor()
-  const visits = await Promise.all(Array.from({ length: 12 }, (_, index) => look(web.url(`/${index % 2}`))))
+  const visits = await Promise.all(Array.from({ length: 14 }, (_, index) => look(web.url(`/${index % 2}`))))
   expect(visits.map(({ response, failure }) => failure ?? page.equals(response.body))).toEqual(
-    Array(12).fill(true),
+    Array(14).fill(true),
   )
 })
 
@@ -90,10 +90,11 @@ test('large bodies wait for room, and get it as others finish', async () => {
   const room = new Room()
   const shares = Array.from({ length: 20 }, () => room.share())
   const granted = []
-  for (const [index, share] of shares.entries()) share.grow(10 * MB).then(() => granted.push(index))
+  for (const [index, share] of shares.entries()) share.reserve().then(() => granted.push(index))
   await new Promise(setImmediate)
-  expect(granted).toHaveLength(7)
-  shares[3].release()
+  expect(granted).toHaveLength(12)
+  shares[3].keep(4 * MB)
+  shares[4].keep(4 * MB)
   await new Promise(setImmediate)
-  expect(granted.slice(7)).toEqual([7])
+  expect(granted.slice(12)).toEqual([12])
 })

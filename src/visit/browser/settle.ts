@@ -32,10 +32,10 @@ export async function settle(
     if (relay.isNavigating) continue
     const { document } = relay.journey
     if (!isRenderable(document)) return true
-    const [loaded, found] = await deadline.race(
+    const [readiness, found] = await deadline.race(
       Promise.all([
         // Either fails for a moment while one document gives way to the next.
-        page.evaluate<boolean>('document.readyState === "complete"').catch(() => false),
+        page.evaluate<string>('document.readyState').catch(() => 'loading'),
         // An error page will never hold it, and must still be seen for what it is.
         !waitFor ||
           document.status >= 400 ||
@@ -45,9 +45,11 @@ export async function settle(
             .then(Boolean, () => false),
       ]),
     )
-    quietMs = loaded && found && mark !== undefined && mark === traffic.mark ? quietMs + POLL_MS : 0
+    quietMs =
+      readiness === 'complete' && found && mark !== undefined && mark === traffic.mark ? quietMs + POLL_MS : 0
     mark = traffic.mark
-    if (relay.isNavigating) continue
+    // Half a document would be taken for a change, so that waits for the time-out.
+    if (relay.isNavigating || readiness === 'loading') continue
     if (quietMs >= (!waitFor && mayMoveOn(document) ? LONG_QUIET_MS : QUIET_MS)) return true
     if (deadline.leftMs <= (found ? restlessAtMs : lastChanceMs)) return found
   }

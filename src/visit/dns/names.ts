@@ -1,10 +1,11 @@
-import { Resolver } from 'node:dns/promises'
+import type { Resolver } from 'node:dns/promises'
 import { isIP } from 'node:net'
 import type { Network } from '../../watchlist/watchlist.ts'
 import { unlessLate } from '../deadline.ts'
 import { VisitError } from '../failure.ts'
 import { isLocalName } from '../guard.ts'
 import { type Hosts, readHostsFile } from './hosts-file.ts'
+import { Resolvers } from './resolvers.ts'
 
 const MAX_CACHED_ANSWERS = 8192
 /** Some servers never answer for IPv6, which is not worth waiting for once there is an IPv4 address. */
@@ -26,18 +27,18 @@ export type Answer = string[] | 'nxdomain' | 'failed'
 
 /** DNS look-ups, each made once. */
 export class Names {
-  readonly #resolver: Resolver
+  readonly #resolvers: Resolvers
   readonly #hosts: Hosts
   readonly #answers = new Map<string, Promise<Answer>>()
 
-  constructor(resolver: Resolver, hosts: Hosts) {
-    this.#resolver = resolver
+  constructor(resolvers: Resolvers, hosts: Hosts) {
+    this.#resolvers = resolvers
     this.#hosts = hosts
   }
 
   /** The same resolvers, with nothing remembered. */
   afresh(): Names {
-    return new Names(this.#resolver, this.#hosts)
+    return new Names(this.#resolvers, this.#hosts)
   }
 
   /** The addresses of a host that DNS is never asked about. */
@@ -70,12 +71,12 @@ export class Names {
   }
 
   close(): void {
-    this.#resolver.cancel()
+    this.#resolvers.close()
   }
 
   async #query(type: RecordType, name: string): Promise<Answer> {
     try {
-      return await QUERIES[type](this.#resolver, name)
+      return await this.#resolvers.ask((resolver) => QUERIES[type](resolver, name))
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException
       if (code === 'ENODATA') return []
@@ -85,9 +86,5 @@ export class Names {
 }
 
 export function openNames(network: Network): Names {
-  // Each try waits twice as long as the one before, so three fit inside the visit's time-out.
-  const resolver = new Resolver({ timeout: Math.ceil(Math.min(network.timeoutMs / 10, 2000)), tries: 3 })
-  if (network.dns.length === 0) return new Names(resolver, readHostsFile())
-  resolver.setServers(network.dns)
-  return new Names(resolver, new Map())
+  return new Names(new Resolvers(network), network.dns.length === 0 ? readHostsFile() : new Map())
 }

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net'
 import Client from 'undici/lib/dispatcher/client.js'
-import { VisitError } from '../failure.ts'
+import { CLOSED_EARLY, VisitError } from '../failure.ts'
 import { MAX_HEADER_BYTES } from '../limits.ts'
 
 /** A client for one request on a socket that is already open. No pool outlives it. */
@@ -12,7 +12,7 @@ export function clientOn(socket: Socket, origin: string): Client {
     bodyTimeout: 0,
     connect: (_options, connected) =>
       queueMicrotask(() => {
-        if (socket.destroyed) connected(new VisitError('connection', 'the connection was closed early'), null)
+        if (socket.destroyed) connected(new VisitError(CLOSED_EARLY.code, CLOSED_EARLY.message), null)
         else connected(null, socket)
       }),
   })

@@ -1,8 +1,7 @@
 import type { Socket } from 'node:net'
-import type { Deadline } from '../deadline.ts'
-import { unlessLate } from '../deadline.ts'
+import { type Deadline, unlessLate } from '../deadline.ts'
 import { VisitError } from '../failure.ts'
-import { bareHost, judgeAddress } from '../guard.ts'
+import { type AddressVerdict, bareHost, judgeAddress } from '../guard.ts'
 import { dial, holdingSlot, portOf } from './dial.ts'
 import { isSocks, openProxy, parseProxy } from './proxy.ts'
 import type { Route } from './route.ts'
@@ -53,14 +52,13 @@ export async function reach(
 }
 
 function guarded(addresses: string[], url: URL, route: Route): string[] {
-  const typed = route.typed.includes(url.origin)
-  const verdicts = addresses.map((address) => judgeAddress(address, route.allow))
-  if (verdicts.every((verdict) => verdict === 'null')) {
-    throw new VisitError('null-address', `${url.hostname} points at a null address`)
-  }
-  const permitted = typed ? addresses : addresses.filter((_, index) => verdicts[index] === 'allowed')
-  if (permitted.length === 0) throw refusal(url)
-  return permitted
+  const verdictOn = (address: string): AddressVerdict => judgeAddress(address, route.allow)
+  if (route.typed.includes(url.origin) && addresses.some((address) => verdictOn(address) !== 'null'))
+    return addresses
+  const permitted = addresses.filter((address) => verdictOn(address) === 'allowed')
+  if (permitted.length > 0) return permitted
+  if (addresses.some((address) => verdictOn(address) === 'refused')) throw refusal(url)
+  throw new VisitError('null-address', `${url.hostname} points at a null address`)
 }
 
 function refusal(url: URL): VisitError {

@@ -1,5 +1,6 @@
 import type { Transform } from 'node:stream'
 import zlib from 'node:zlib'
+import pLimit from 'p-limit'
 import { bodyOverLimit } from '../failure.ts'
 import { FIRST_PART_BYTES } from '../limits.ts'
 import type { Failure } from '../visit.ts'
@@ -8,9 +9,12 @@ import type { Failure } from '../visit.ts'
 export type Content = { body: Buffer; failure?: Failure }
 
 /** How much may be read, and the wait for memory before holding more than the first part. */
-export type Allowance = { maxBytes: number; makeRoom(bytes: number): Promise<void> }
+export type Allowance = { maxBytes: number; makeRoom(): Promise<void> }
 
 type Codec = { whole(body: Buffer, limit: number): Buffer; stream(): Transform }
+
+/** A brotli decoder takes up to 16 MB of its own. */
+const largeBodies = pLimit(2)
 
 const MAX_LAYERS = 3
 const UNDECODABLE: Failure = { code: 'bad-response', message: 'the body cannot be decompressed' }
@@ -69,8 +73,8 @@ async function undo(codec: Codec, body: Buffer, allowance: Allowance): Promise<C
     return { body: codec.whole(body, Math.min(FIRST_PART_BYTES, allowance.maxBytes)) }
   } catch {
     // Large or damaged: only a stream gives up the part that it has decoded.
-    await allowance.makeRoom(allowance.maxBytes)
-    return undoInParts(codec.stream().end(body), allowance.maxBytes)
+    await allowance.makeRoom()
+    return largeBodies(() => undoInParts(codec.stream().end(body), allowance.maxBytes))
   }
 }
 

@@ -1,5 +1,4 @@
 import { Deadline } from '../deadline.ts'
-import { failureOf } from '../failure.ts'
 import type { Share } from '../room.ts'
 import { type Failure, headerOf, type Response } from '../visit.ts'
 import { clientOn } from './client.ts'
@@ -9,6 +8,9 @@ import { proxyError, proxyHeaders } from './proxy.ts'
 import { type Head, Receiver } from './receiver.ts'
 import { isRedirect } from './redirect.ts'
 import type { Route } from './route.ts'
+
+/** Closing with a ready-made reason spares undici building an error, stack and all, for each request. */
+const FINISHED = new Error('the exchange has finished')
 
 /** Header names are in lower case. */
 export type Outgoing = { url: URL; method: string; headers: Record<string, string>; body?: string | Buffer }
@@ -24,19 +26,17 @@ export async function exchange(request: Outgoing, trip: Trip, headWithinMs?: num
   const { deadline, maxBytes, share } = trip
   const allowance: Allowance = {
     maxBytes,
-    makeRoom: async (bytes) => share && deadline.queue(share.grow(bytes)),
+    makeRoom: async () => share && deadline.pauseFor(share.reserve()),
   }
   const opening = headWithinMs === undefined ? deadline : new Deadline(headWithinMs, deadline)
   let connection: Connection | undefined
   try {
     connection = await connectFor(request.url, trip.route, opening)
     const { status, headers, ...received } = await send(request, connection, allowance, { opening, deadline })
-    connection.socket.destroy()
+    connection.socket.destroy(FINISHED)
     if (connection.forwarder && isProxyFault({ status, headers })) throw proxyError(`it answered ${status}`)
     const encoding = headers.flatMap(([name, value]) => (name === 'content-encoding' ? value : [])).join()
-    const { body, failure } = await decompress(received, encoding, allowance).catch(
-      (error): Content => ({ body: Buffer.alloc(0), failure: failureOf(error) }),
-    )
+    const { body, failure } = await deadline.pauseFor(decompress(received, encoding, allowance))
     const { address } = connection
     const response = {
       status,
@@ -48,7 +48,7 @@ export async function exchange(request: Outgoing, trip: Trip, headWithinMs?: num
     }
     return failure ? { response, failure } : { response }
   } finally {
-    connection?.socket.destroy()
+    connection?.socket.destroy(FINISHED)
     if (opening !== deadline) opening.end()
   }
 }
@@ -78,7 +78,6 @@ function send(
         path: `${forwarder ? url.origin : ''}${url.pathname}${url.search}`,
         headers: forwarder ? { ...headers, ...proxyHeaders(forwarder) } : headers,
         body,
-        reset: true,
       },
       receiver,
     )

@@ -50,8 +50,8 @@ export class Receiver implements Dispatcher.DispatchHandler {
     this.#size += chunk.length
     if (this.#size > maxBytes) this.#settle(firstPartOf(this.#chunks, maxBytes))
     if (this.#settled || this.#size <= this.#room) return true
-    this.#room = Math.min(this.#room * 2, maxBytes)
-    makeRoom(this.#room).then(this.#resume, (error) => this.onError(error))
+    this.#room = maxBytes
+    makeRoom().then(this.#resume)
     return false
   }
 
