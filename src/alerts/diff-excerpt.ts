@@ -4,6 +4,7 @@ import type { Alert } from './alert.ts'
 import { clip } from './inert.ts'
 
 type Part = { text: string; changed: boolean }
+type Replacement = { removed: DiffLine[]; added: DiffLine[] }
 export type MarkedLine = { sign: DiffLine['sign']; parts: Part[] }
 export type Excerpt = { hunks: MarkedLine[][]; cut: boolean }
 
@@ -14,6 +15,8 @@ export type ExcerptOptions = {
   /** Makes a line of page text safe to show. */
   clean(text: string): string
 }
+
+const LOOK_AHEAD = 8
 
 /** The visible text's diff, or the markup's when the text stayed the same. */
 export function diffOf({ textDiff, markupDiff }: Alert): Diff | undefined {
@@ -61,14 +64,36 @@ function touches(hunk: DiffLine[], index: number, kept: Set<DiffLine>): boolean 
 /** Pairs each removed line with the added line that took its place, both ways round. */
 function partnersIn(hunk: DiffLine[]): Map<DiffLine, DiffLine> {
   const partners = new Map<DiffLine, DiffLine>()
-  let waiting: DiffLine[] = []
-  for (const line of hunk) {
-    if (line.sign === ' ') waiting = []
-    if (line.sign === '-') waiting.push(line)
-    const removed = line.sign === '+' ? waiting.shift() : undefined
-    if (removed) partners.set(removed, line).set(line, removed)
+  for (const { removed, added } of replacementsIn(hunk)) {
+    const free = (lines: DiffLine[]): DiffLine[] => lines.filter((line) => !partners.has(line))
+    // Where lines were also inserted or dropped, position alone would pair the wrong ones.
+    for (const line of removed.length === added.length ? [] : added) {
+      const like = free(removed)
+        .slice(0, LOOK_AHEAD)
+        .find((other) => shareMostWords(line, other))
+      if (like) partners.set(like, line).set(line, like)
+    }
+    const rest = free(removed)
+    for (const line of free(added)) {
+      const next = rest.shift()
+      if (next) partners.set(next, line).set(line, next)
+    }
   }
   return partners
+}
+
+function replacementsIn(hunk: DiffLine[]): Replacement[] {
+  const replacements: Replacement[] = [{ removed: [], added: [] }]
+  for (const line of hunk) {
+    if (line.sign === ' ') replacements.push({ removed: [], added: [] })
+    else replacements.at(-1)?.[line.sign === '-' ? 'removed' : 'added'].push(line)
+  }
+  return replacements
+}
+
+function shareMostWords(one: DiffLine, other: DiffLine): boolean {
+  const [ours, theirs] = [new Set(one.text.split(' ')), new Set(other.text.split(' '))]
+  return [...ours].filter((word) => theirs.has(word)).length > 0.6 * Math.max(ours.size, theirs.size)
 }
 
 function mark(line: DiffLine, partner: DiffLine | undefined, clean: ExcerptOptions['clean']): Part[] {

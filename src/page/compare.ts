@@ -97,7 +97,7 @@ function changedWords(
       )
   const total = before.length + after.length
   return {
-    difference: total === 0 ? 0 : 1 - (2 * matching.matched) / total,
+    difference: total === 0 ? 0 : Number((1 - (2 * matching.matched) / total).toPrecision(4)),
     removed: unmatched(before, matching.before),
     added: unmatched(after, matching.after),
   }

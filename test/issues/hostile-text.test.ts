@@ -131,7 +131,7 @@ test.each(['*', '`', '@ ', 'a.bc ', '😀'])(
 test('changed words are bracketed, even deep in a long line', () => {
   const line = (price: string): string => `${'Sturdy boots for all weathers. '.repeat(30)}Now ${price} a pair`
   const body = siteBody({ alert: sampleAlert({ textDiff: replacing([line('€49')], [line('€19')]) }) }, PLACE)
-  expect(body).toMatch(/\n- ….{0,40}€⟦49⟧ a pair\n\+ ….{0,40}€⟦19⟧ a pair\n/)
+  expect(body).toMatch(/\n- ….{0,80}€⟦49⟧ a pair\n\+ ….{0,80}€⟦19⟧ a pair\n/)
 })
 
 test('a marker keeps any label, stays one comment, and counts only on the first line', () => {

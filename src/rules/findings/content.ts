@@ -68,7 +68,8 @@ function summarise({ look, before }: Scene, comparison?: Comparison): string {
   const { removed, added } = comparison
   const diff = subject === 'Text' ? comparison.textDiff : comparison.markupDiff
   if (!isShortRun(removed, diff, '-') || !isShortRun(added, diff, '+')) {
-    return `${subject} changed: ${counted(removed)} removed, ${counted(added)} added`
+    const sides = Object.entries({ removed, added }).filter(([, words]) => words.length > 0)
+    return `${subject} changed: ${sides.map(([verb, words]) => `${counted(words)} ${verb}`).join(', ')}`
   }
   const [from, to] = [removed.join(' '), added.join(' ')]
   if (from && to) return `${subject} changed from ${quoted(from)} to ${quoted(to)}`

@@ -1,15 +1,19 @@
-import type { Diff } from '../../../page/page.ts'
+import type { Diff, DiffLine } from '../../../page/page.ts'
 import type { Alert } from '../../alert.ts'
 import { excerptOf, type MarkedLine } from '../../diff-excerpt.ts'
+import { clip } from '../../inert.ts'
 import { diffBlock, folded } from '../../markdown.ts'
 import { cleanerFor } from '../../shortlist.ts'
 
-type Size = { lines: number; width: number; length: number }
+type Size = { lines: number; width: number; length: number; rows(line: MarkedLine): string[] }
 
-/** A fence does not wrap, so the first view is no wider than an issue. */
-const GLANCE: Size = { lines: 16, width: 100, length: 4000 }
-const FULL: Size = { lines: 120, width: 380, length: 16_000 }
-const MARKUP: Size = { lines: 80, width: 380, length: 10_000 }
+const COLUMNS = 100
+const ROW = new RegExp(`\\S.{0,${COLUMNS - 1}}(?= |$)|\\S{1,${COLUMNS}}`, 'gu')
+
+const GLANCE: Size = { lines: 16, width: 380, length: 4000, rows: wrapped }
+const FULL: Size = { lines: 120, width: 380, length: 16_000, rows: wrapped }
+/** Unmarked and unwrapped, so that it can be searched and copied. */
+const MARKUP: Size = { lines: 80, width: 380, length: 10_000, rows: (line) => [plain(line)] }
 
 /** The text's diff at a glance, with the rest of it and the markup's folded away. */
 export function diffSections(alert: Alert, restLink: string): string[] {
@@ -17,7 +21,9 @@ export function diffSections(alert: Alert, restLink: string): string[] {
     if (!diff?.hunks.length) return undefined
     const excerpt = excerptOf(diff, { ...size, clean: cleanerFor(alert) })
     const hunks = excerpt.hunks.map((hunk) =>
-      hunk.filter(isNearChange).map((line) => ({ sign: line.sign, text: bracketed(line) })),
+      hunk
+        .filter(isNearChange)
+        .flatMap((line) => size.rows(line).map((text): DiffLine => ({ sign: line.sign, text }))),
     )
     const { markdown, cut } = diffBlock({ hunks, cut: excerpt.cut }, size.length)
     return cut && size !== GLANCE ? `${markdown}\n\nCut here. The rest is in the ${restLink}.` : markdown
@@ -39,10 +45,21 @@ function isNearChange(_: MarkedLine, index: number, hunk: MarkedLine[]): boolean
   return hunk.slice(Math.max(0, index - 1), index + 2).some(({ sign }) => sign !== ' ')
 }
 
+function plain({ parts }: MarkedLine): string {
+  return parts.map(({ text }) => text).join('')
+}
+
+/** A fence does not wrap, so a changed line is broken into rows no wider than an issue. */
+function wrapped(line: MarkedLine): string[] {
+  if (line.sign === ' ') return [clip(plain(line), COLUMNS)]
+  return (bracketed(line).match(ROW) ?? ['']).map((row, index) => (index > 0 ? `  ${row}` : row))
+}
+
 /** A fence can colour only whole lines. In a line that is mostly new, brackets would add nothing. */
-function bracketed({ parts }: MarkedLine): string {
+function bracketed(line: MarkedLine): string {
+  const { parts } = line
   const kept = parts.map(({ text, changed }) => (changed ? '' : text)).join('')
-  const keepsWords = kept.includes('…') || kept.length >= 0.4 * parts.map(({ text }) => text).join('').length
+  const keepsWords = kept.includes('…') || kept.length >= 0.4 * plain(line).length
   return parts
     .map(({ text, changed }) =>
       changed && keepsWords && text.trim() ? text.replace(text.trim(), '⟦$&⟧') : text,
