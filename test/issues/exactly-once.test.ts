@@ -68,6 +68,17 @@ test('alerts that went as a campaign are not repeated when a later run would pos
   expect(github.issues).toHaveLength(2)
 })
 
+test("a site's long backlog arrives once, and leaves the outbox", async () => {
+  const { run, alert, github, arrived, outbox } = await startDesk()
+  const raised = Array.from({ length: 25 }, () => alert('content', 'medium'))
+  github.settings.hasIssues = false
+  await run(raised)
+  github.settings.hasIssues = true
+  await run()
+  expect(await outbox()).toEqual([])
+  expect(arrived()).toEqual(idsOf(raised))
+})
+
 test.each(['personal-token', 'app-token'])('posts made with a %s are known again', async (GITHUB_TOKEN) => {
   const { run, alert, github } = await startDesk()
   const first = alert('content', 'medium')

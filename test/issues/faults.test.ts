@@ -87,6 +87,17 @@ test('a post that is rejected waits without holding up the others', async () => 
   expect(await outbox()).toHaveLength(1)
 })
 
+test("a rejected post does not hold up the site's later alerts", async () => {
+  const { run, alert, github, arrived } = await startDesk()
+  await run([alert('dns', 'low')])
+  const rejection = { on: /^POST .*comments$/, status: 422 }
+  github.faults.push({ ...rejection })
+  await run([alert('content', 'medium')])
+  github.faults.push({ ...rejection })
+  await run([alert('login-form', 'high')])
+  expect(arrived()).toEqual(['made-1', 'made-3'])
+})
+
 test.each([
   [{ hasIssues: false }, {}, 'Settings > General > Features'],
   [{ tokenMayWrite: false }, {}, 'issues: write'],

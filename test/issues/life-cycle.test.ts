@@ -144,6 +144,17 @@ test('an assignee that GitHub refuses is reported, and costs neither the alert n
   expect(troubles.map(({ key }) => key)).toEqual(['assignee:left-the-firm'])
 })
 
+test('an assignee that GitHub drops without an error is reported too', async () => {
+  const { run, alert, github } = await startDesk()
+  github.faults.push(
+    { on: /^POST .*issues$/, applied: true, status: 201, body: { number: 1, assignees: [] } },
+    { on: /^POST .*assignees$/, status: 404 },
+  )
+  const delivery = { ...NOT_DEFANGED, assignees: ['analyst'] }
+  const { troubles } = await run([alert('content', 'medium', { delivery })])
+  expect(troubles.map(({ key }) => key)).toEqual(['assignee:analyst'])
+})
+
 test('a site that was pruned and listed again keeps its new issue when the old one is touched', async () => {
   const { run, alert, issue, github, files } = await startDesk()
   await run([alert('content', 'medium')])

@@ -2,7 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { siteId } from '../../archive/layout.ts'
 import type { Trouble } from '../alert.ts'
 import type { Queued } from '../outbox-entries.ts'
-import { arrivedIn, type Desk } from './desk.ts'
+import { arrivedIn } from './arrivals.ts'
+import type { Desk } from './desk.ts'
 import { endInLists, endInOwnIssue } from './endings.ts'
 import { hasCode, troubleOf } from './github-error.ts'
 import { deliverList } from './list-issue.ts'
@@ -53,17 +54,17 @@ async function postAlerts(round: Round): Promise<boolean> {
   )
   const before = desk.issuesOpened
   for (const step of planSteps(await pendingAlerts(round), maxNewIssues - alreadyOpened.length, unfinished)) {
-    await takeStep(round, step).catch(carryOnIfRejected(desk))
+    await takeStep(round, step)
   }
   desk.since = next
   return desk.issuesOpened > before
 }
 
 async function takeStep({ desk, place }: Round, step: Step): Promise<void> {
-  if (step.kind !== 'site') return deliverList(desk, step, place)
+  if (step.kind !== 'site') return deliverList(desk, step, place).catch(carryOnIfRejected(desk))
   for (const item of step.items) {
     desk.checkAllowance()
-    await deliverToSite(desk, item, place)
+    await deliverToSite(desk, item, place).catch(carryOnIfRejected(desk))
   }
 }
 

@@ -1,9 +1,7 @@
 import type { Edit, Records } from '../../archive/draft.ts'
-import { siteId } from '../../archive/layout.ts'
-import type { Alert, Trouble } from '../alert.ts'
+import type { Trouble } from '../alert.ts'
 import type { GitHub } from './github.ts'
 import { GitHubError } from './github-error.ts'
-import { parseTag } from './marker.ts'
 import { type Posts, recognisePosts } from './posts.ts'
 import {
   DESK_FILE,
@@ -66,7 +64,7 @@ export async function openDesk(github: GitHub, records: Records, now: () => Date
     async edit(draft) {
       await Promise.all(
         [...patches.keys()].map((subject) =>
-          patchFile(draft, subjectPath(subject), (record) => patched(subject, record)),
+          patchFile(draft, subjectPath(subject), (record) => withLatestAlerts(patched(subject, record))),
         ),
       )
       if (patches.size === 0 && desk.since === stored.since) return
@@ -80,30 +78,7 @@ export async function openDesk(github: GitHub, records: Records, now: () => Date
   return desk
 }
 
-/** Notes that a post in `issue` carries these alerts. */
-export function noteArrival(desk: Desk, tags: string[], issue: number): void {
-  for (const { subject, id } of tags.map(parseTag)) {
-    desk.note(subject, (record) => {
-      const { alerts = [] } = record
-      if (alerts.some((known) => known.id === id)) return record
-      return { ...record, alerts: [...alerts, { id, issue }].slice(-REMEMBERED_ALERTS) }
-    })
-  }
-}
-
-export function forgetArrival(desk: Desk, tags: string[], issue: number): void {
-  for (const { subject } of tags.map(parseTag)) {
-    desk.note(subject, (record) => ({
-      ...record,
-      alerts: record.alerts?.filter((known) => known.issue !== issue),
-    }))
-  }
-}
-
-/** The number of the issue that an alert arrived in, if it has. */
-export async function arrivedIn(
-  desk: Desk,
-  { url, id }: Pick<Alert, 'url' | 'id'>,
-): Promise<number | undefined> {
-  return (await desk.recordOf(siteId(url))).alerts?.find((known) => known.id === id)?.issue
+/** Only what is stored is cut short: a delivery that forgot part of a backlog would post it again. */
+function withLatestAlerts(record: SubjectRecord): SubjectRecord {
+  return { ...record, alerts: record.alerts?.slice(-REMEMBERED_ALERTS) }
 }

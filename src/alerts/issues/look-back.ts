@@ -1,4 +1,5 @@
-import { type Desk, forgetArrival, noteArrival } from './desk.ts'
+import { forgetArrival, noteArrival } from './arrivals.ts'
+import type { Desk } from './desk.ts'
 import { isStanding, type Marker, revise } from './marker.ts'
 import { type Issue, issueNumberOf, OLDEST_FIRST } from './posts.ts'
 import { sortTwins } from './twins.ts'

@@ -1,5 +1,6 @@
 import type { Alert } from '../alert.ts'
-import { type Desk, noteArrival } from './desk.ts'
+import { noteArrival } from './arrivals.ts'
+import type { Desk } from './desk.ts'
 import { hasCode, tolerate } from './github-error.ts'
 import { LABEL_COLOURS } from './labels.ts'
 import { isStanding, type Marker, readMarker, withMarker } from './marker.ts'
@@ -16,15 +17,13 @@ export function assigneesOf(alerts: Alert[]): string[] {
   return [...new Set(names)].slice(0, MOST_ASSIGNEES)
 }
 
-/** An assignee that GitHub refuses is reported, and the issue is opened without them. */
+/** An assignee that GitHub refuses or drops is reported, and the issue is opened without them. */
 export async function openIssue(desk: Desk, { assignees = [], ...issue }: NewIssue): Promise<number> {
   const { octokit, repo } = desk.github
-  let refused = false
   const { data } = await octokit.rest.issues
     .create({ ...repo, ...issue, assignees })
     .catch((error: unknown) => {
       if (assignees.length === 0 || !hasCode(error, 'rejected')) throw error
-      refused = true
       return octokit.rest.issues.create({ ...repo, ...issue })
     })
   desk.issuesOpened++
@@ -32,7 +31,7 @@ export async function openIssue(desk: Desk, { assignees = [], ...issue }: NewIss
   noteArrival(desk, alerts, data.number)
   if (key && isStanding(kind)) desk.note(key, (record) => ({ ...record, issue: data.number }))
   if (data.user) desk.posts.authors.add(data.user.login)
-  if (refused) await assign(desk, data.number, assignees)
+  if ((data.assignees?.length ?? 0) < assignees.length) await assign(desk, data.number, assignees)
   for (const label of data.labels ?? []) {
     const { name = '', color: current } = typeof label === 'string' ? {} : label
     const color = LABEL_COLOURS[name]
