@@ -20,7 +20,7 @@ export async function readPage(response: Response, site: Site, now: Date): Promi
   const served = redactKeys(await contentOf(response, kind, site))
   // A document does not tell the time, and one that has just been made is news.
   const noise = new Noise(site, kind === 'pdf' ? undefined : timeOf(response, now))
-  const page = await read(kind, served, noise)
+  const page = await read(kind, served.normalize('NFC'), noise)
   if (!site.reading.keepSource) return page
   const isBinary = kind === 'pdf' || kind === 'file'
   return { ...page, source: isBinary ? describeFile(response.body) : served }

@@ -2,7 +2,7 @@ import type { Mask, Page, View } from '../page/page.ts'
 import { pick, textOfMarkup, viewOf, withoutTags } from '../page/view.ts'
 import type { Condition, Site } from '../watchlist/site.ts'
 import type { Before } from './before.ts'
-import { readNumber } from './read-number.ts'
+import { readShownNumber } from './read-number.ts'
 import { withoutIgnored } from './searched-text.ts'
 import type { Features } from './snapshot.ts'
 
@@ -90,8 +90,8 @@ async function selectionOf(page: Page, site: Site, masks: Mask[]): Promise<Value
 
 async function numberOf(page: Page, site: Site): Promise<Value | undefined> {
   const { select = site.reading.select, decimal } = site.judging.number ?? {}
-  const { text, selectorMissing } = await viewOf(page, { ...site.reading, select }, [])
-  const value = selectorMissing ? undefined : readNumber(text, decimal)
+  const { text, markup, selectorMissing } = await viewOf(page, { ...site.reading, select }, [])
+  const value = selectorMissing ? undefined : readShownNumber(text, markup, decimal)
   return value === undefined ? undefined : { text: String(value), markup: '' }
 }
 

@@ -25,3 +25,11 @@ function decimalMarkOf(written: string): string | undefined {
   if ((last !== '.' && last !== ',') || marks.indexOf(last) < marks.length - 1) return undefined
   return /^[1-9]\d{0,2}[.,]\d{3}$/.test(written) ? undefined : last
 }
+
+/** Shops raise the cents, as in 999<sup>99</sup>, which the text alone shows as 99999. */
+export function readShownNumber(text: string, markup: string, decimal?: '.' | ','): number | undefined {
+  const [, lastDigit, cents] = /(\d)(?:<\/\w+>){0,3}<sup\b[^>]*>(\d\d)</.exec(markup) ?? []
+  const written = NUMBER.exec(text)
+  if (!cents || !written?.[0].endsWith(`${lastDigit}${cents}`)) return readNumber(text, decimal)
+  return Number(`${written[0].slice(0, -2).replace(/\D/g, '')}.${cents}`)
+}

@@ -1,5 +1,7 @@
 import { labelOf } from '../html/facts.ts'
 import { type Branch, descendants } from '../html/tree.ts'
+import { TOKEN } from '../noise/token.ts'
+import { splitUrl } from '../noise/url.ts'
 import type { Comparison } from '../page.ts'
 import { withPlainAddresses } from './incidental.ts'
 
@@ -8,6 +10,9 @@ const FILE =
 const PAYMENT_OR_CONTACT =
   /^(?:mailto|tel|sms|bitcoin|ethereum|monero|litecoin|upi|magnet|itms-services):|^https?:\/\/(?:wa\.me|t\.me|paypal\.me|api\.whatsapp\.com)\//i
 const DOWNLOAD_LABEL = /\b(?:download|install|herunterladen|télécharger|descargar|scarica|baixar|pobierz)\b/i
+/** Their queries often say where to return to, so only the rest of the address counts. */
+const TRUSTING_LABEL =
+  /^(?:pay|checkout|check out|donate|(?:log|sign) ?in|bezahlen|zur kasse|anmelden|payer|connexion|pagar|iniciar sesión|paga|accedi)\b.{0,20}$/i
 const MAX_LINKS = 20
 const MAX_ADDRESS = 500
 
@@ -31,7 +36,8 @@ export function movedLinks(before: Branch, after: Branch): Comparison['links'] {
 
 export function targetOf(branch: Branch): Target | undefined {
   const { name, attributes } = branch
-  if (name === 'form') return { label: 'form', address: attributes.action ?? '', matters: true }
+  if (name === 'form')
+    return { label: 'form', address: withoutSession(attributes.action ?? ''), matters: true }
   if (name === 'button' || (name === 'input' && attributes.type === 'submit')) {
     return {
       label: labelOf(branch) || (attributes.value ?? name),
@@ -48,11 +54,25 @@ export function targetOf(branch: Branch): Target | undefined {
     FILE.test(path) ||
     PAYMENT_OR_CONTACT.test(address) ||
     DOWNLOAD_LABEL.test(label)
+  if (!matters && TRUSTING_LABEL.test(label)) return { label, address: splitUrl(address).path, matters: true }
   return { label, address, matters }
 }
 
+/** A query that holds one token is a session's, and its shorter values are no steadier. */
+function withoutSession(address: string): string {
+  const { path, parameters } = splitUrl(address)
+  return parameters.some((parameter) => parameter.includes(TOKEN)) ? path : address
+}
+
 function targetsIn(root: Branch): Target[] {
-  return descendants(root, () => true).flatMap((branch) => targetOf(branch) ?? [])
+  const branches = descendants(root, () => true)
+  // A base on another host moves every relative link at once.
+  const base = branches.find(({ name, attributes }) => name === 'base' && attributes.href)?.attributes.href
+  const baseHost = /^(?:https?:)?\/\/[^/]*/i.exec(base ?? '')?.[0] ?? 'this site'
+  return [
+    { label: 'relative links', address: baseHost, matters: true },
+    ...branches.flatMap((branch) => targetOf(branch) ?? []),
+  ]
 }
 
 function byLabel(targets: Target[]): Map<string, Target[]> {

@@ -2,7 +2,7 @@ import { factsOf } from '../html/facts.ts'
 import { layOut } from '../html/layout.ts'
 import type { Line } from '../html/line.ts'
 import { parseHtml } from '../html/parse.ts'
-import { type Branch, descendants, ownText, walk } from '../html/tree.ts'
+import { type Attributes, type Branch, descendants, ownText, walk } from '../html/tree.ts'
 import { emptyAdvert, findAdverts } from '../noise/advert.ts'
 import { normaliseAttributes } from '../noise/attributes.ts'
 import { dropPassingScripts, normaliseScript, normaliseStyle } from '../noise/code.ts'
@@ -13,11 +13,15 @@ import { maskLine, maskPhrases } from '../noise/phrases.ts'
 import { maskShortAge } from '../noise/relative-time.ts'
 import type { Content } from './content.ts'
 
+const LEAST_OWN_TEXT = 100
+
 export function readHtml(html: string, noise: Noise): Content {
   const root = parseHtml(html)
   if (/data-cfemail|email-decode/i.test(html)) revealEmails(root, noise)
   const { title, elements, mentions } = factsOf(root)
+  const framesAsServed = new Map<Branch, Attributes>()
   walk(root, (branch) => {
+    if (branch.name === 'iframe') framesAsServed.set(branch, branch.attributes)
     clean(branch, noise)
     return true
   })
@@ -26,6 +30,9 @@ export function readHtml(html: string, noise: Noise): Content {
 
   const adverts = findAdverts(root, noise)
   const textWithAdverts = adverts.length > 0 ? layOut(root.children).text : undefined
+  const advertFrames = new Set(
+    adverts.flatMap((advert) => descendants(advert, () => true)).map((branch) => framesAsServed.get(branch)),
+  )
   for (const advert of adverts) emptyAdvert(advert, noise)
   const { markup, text, fullText } = layOut(root.children, (line: Line) => maskLine(line, noise))
   return {
@@ -33,7 +40,11 @@ export function readHtml(html: string, noise: Noise): Content {
     text,
     fullText: textWithAdverts ?? fullText,
     title: maskPhrases(title, noise),
-    elements,
+    // On a page with nothing else to show, a frame is the content, whatever it is called.
+    elements:
+      text.length < LEAST_OWN_TEXT
+        ? elements
+        : elements.filter(({ attributes }) => !advertFrames.has(attributes)),
     mentions,
   }
 }

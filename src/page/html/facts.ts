@@ -57,9 +57,12 @@ export function titleOf(root: Branch): string {
 
 function mentionsIn({ name, attributes }: Element): string[] {
   if (name === 'meta' && isDescription(attributes)) return [attributes.content ?? '']
-  if (name === 'img') return [attributes.alt ?? '', imageName(attributes['data-src'] ?? attributes.src ?? '')]
+  if (name === 'img') {
+    const sources = [attributes['data-src'] ?? attributes.src, attributes.srcset?.trim().split(/\s/, 1)[0]]
+    return [attributes.alt ?? '', ...sources.map((source) => imageName(source ?? ''))]
+  }
   const isButton = name === 'input' && /^(?:submit|button|image)$/i.test(attributes.type ?? '')
-  return isButton ? [attributes.value ?? attributes.alt ?? ''] : []
+  return isButton ? [attributes.value ?? attributes.alt ?? ''] : [attributes.placeholder ?? '']
 }
 
 export function imageName(source: string): string {

@@ -15,15 +15,18 @@ export function layOut(nodes: Node[], mask: LineMask = (line) => line): Layout {
   const writer = new LineWriter(mask)
   writer.write(nodes, false)
   writer.endLine()
-  return {
-    markup: writer.markup.join('\n'),
-    text: writer.text.join('\n'),
-    fullText: writer.fullText.join('\n'),
-  }
+  const text = writer.text.join('\n')
+  const unmasked = writer.text.every((line, index) => line === writer.fullText[index])
+  return { markup: writer.markup.join('\n'), text, fullText: unmasked ? text : writer.fullText.join('\n') }
 }
 
 export function textOf(branch: Branch): string {
   return layOut(branch.children).text
+}
+
+/** It shows its value, as in "Sold out". */
+function isPushButton({ name, attributes }: Branch): boolean {
+  return name === 'input' && /^(?:submit|button|reset)$/i.test(attributes.type ?? '')
 }
 
 class LineWriter {
@@ -44,6 +47,8 @@ class LineWriter {
       if (!isBranch(node)) this.writeText(node, preformatted)
       else if (!isShown(node)) this.writeUnshown(node)
       else if (RAW_TEXT.has(node.name)) this.writeRawText(node)
+      else if (isPushButton(node))
+        this.writeAlone(startTag(node.name, node.attributes), tidyLines(node.attributes.value ?? ''))
       else this.writeElement(node, preformatted || node.name === 'pre')
     }
   }
@@ -84,8 +89,12 @@ class LineWriter {
 
   private writeRawText(branch: Branch): void {
     const text = tidyLines(ownText(branch))
+    this.writeAlone(`${startTag(branch.name, branch.attributes)}${text}</${branch.name}>`, text)
+  }
+
+  private writeAlone(markup: string, text: string): void {
     this.endLine()
-    this.markup.push(`${startTag(branch.name, branch.attributes)}${text}</${branch.name}>`)
+    this.markup.push(markup)
     if (text === '') return
     this.text.push(text)
     this.fullText.push(text)

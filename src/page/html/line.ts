@@ -5,24 +5,35 @@ export type Line = { text: string; tags: { at: number; markup: string }[] }
 
 export type Replacement = { start: number; end: number; text: string }
 
-const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' }
+const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' }
 
 export function escapeText(text: string): string {
-  return text.replace(/[&<>]/g, (character) => ENTITIES[character] as string)
+  return hasSpecials(text) ? text.replace(/[&<>]/g, (character) => ENTITIES[character] as string) : text
+}
+
+/** Little text has any, and these three searches take far less time than one pattern. */
+function hasSpecials(text: string): boolean {
+  return text.includes('&') || text.includes('<') || text.includes('>')
 }
 
 /** Attributes are sorted, as some servers write them in no fixed order. */
 export function startTag(name: string, attributes: Attributes): string {
   let tag = `<${name}`
-  for (const key of Object.keys(attributes).sort()) {
-    const value = (attributes[key] as string).replace(/[&"<>]/g, (character) => ENTITIES[character] as string)
-    tag += value === '' ? ` ${key}` : ` ${key}="${value}"`
+  const keys = Object.keys(attributes)
+  for (const key of keys.length > 1 ? keys.sort() : keys) {
+    const value = attributes[key] as string
+    tag += value === '' ? ` ${key}` : ` ${key}="${escapeValue(value)}"`
   }
   return `${tag}>`
 }
 
+function escapeValue(value: string): string {
+  return /[&"<>]/.test(value) ? escapeText(value).replaceAll('"', '&quot;') : value
+}
+
 /** A space next to tags always goes after end tags and before start tags, wherever it was served. */
 export function markupOfLine({ text, tags }: Line): string {
+  const escaped = hasSpecials(text) ? escapeText : (plain: string) => plain
   let markup = ''
   let cursor = 0
   for (const tag of tags) {
@@ -30,12 +41,12 @@ export function markupOfLine({ text, tags }: Line): string {
     if (tag.markup.startsWith('</')) at -= text[at - 1] === ' ' ? 1 : 0
     else at += text[at] === ' ' ? 1 : 0
     if (at > cursor) {
-      markup += escapeText(text.slice(cursor, at))
+      markup += escaped(text.slice(cursor, at))
       cursor = at
     }
     markup += tag.markup
   }
-  return markup + escapeText(text.slice(cursor))
+  return markup + escaped(text.slice(cursor))
 }
 
 /** Replacements are in order and do not overlap. Tags inside one move to its end. */

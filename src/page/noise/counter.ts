@@ -1,6 +1,6 @@
 import { type Branch, isBranch } from '../html/tree.ts'
 import type { Noise } from './noise.ts'
-import { type Phrase, wholeWords } from './phrase.ts'
+import { type Phrase, standsBeside, wholeWords } from './phrase.ts'
 
 const PLACEHOLDER = '[counter]'
 const ENGLISH = '(?:page ?)?views?|comments?|likes|repl(?:y|ies)|upvotes?|retweets?'
@@ -24,6 +24,12 @@ const CURRENCIES = '$£¥₠-₿'
 const NO_PRICE_BEFORE = String.raw`(?<![${CURRENCIES}#]|[${CURRENCIES}] |\d[.,:/-])`
 const NO_PRICE_AFTER = String.raw`(?![.,:/-]?\d| ?[${CURRENCIES}%])`
 
+/** "Up to 500 views a month" and "1000 likes for $5" are offers. */
+const OFFER_BEFORE =
+  /\b(?:includ\w+|up to|get|buy|first|limit(?:ed)? (?:of|to)|max\w*|at least|bis zu|jusqu['’]à|hasta|até|fino a):? $/i
+const OFFER_AFTER =
+  /^(?: ?\/ ?[a-z]| (?:per|for|a|each|every|included|pro|für|par|pour|por|para|al|voor) )|^ included$/
+
 export const COUNTER: Phrase = {
   reason: 'counter',
   placeholder: PLACEHOLDER,
@@ -36,7 +42,7 @@ export const COUNTER: Phrase = {
     `${NO_PRICE_BEFORE}${COUNT} (?:mal gelesen|(?:users?|guests?|members?|people) online)`,
     `${NO_PRICE_BEFORE}${COUNT} (?:people|others) (?:are )?(?:viewing|watching|looking at)`,
   ),
-  applies: (_match, noise) => noise.masksCounters,
+  applies: (match, noise) => noise.masksCounters && !standsBeside(match, OFFER_BEFORE, OFFER_AFTER),
 }
 
 const COUNTER_CLASS =

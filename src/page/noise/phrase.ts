@@ -17,3 +17,18 @@ export const LETTERS = 'a-zß-öø-žșțа-џ'
 export function wholeWords(...forms: string[]): RegExp {
   return new RegExp(`(?<![${LETTERS}0-9])(?:${forms.join('|')})(?![${LETTERS}0-9])`, 'gi')
 }
+
+const CONTEXT_LENGTH = 30
+
+/** Whether the words just before a match end in `before`, or those just after it begin with `after`. */
+export function standsBeside(
+  { input, index, 0: text }: RegExpExecArray,
+  before: RegExp,
+  after: RegExp,
+): boolean {
+  const end = index + text.length
+  return (
+    before.test(input.slice(Math.max(0, index - CONTEXT_LENGTH), index)) ||
+    after.test(input.slice(end, end + CONTEXT_LENGTH))
+  )
+}

@@ -25,6 +25,7 @@ const RENDER_TIME: Phrase = {
   cue: /\d ?(?:ms|s|sec\w*|sek\w*|milli\w*)\b/i,
   pattern: wholeWords(
     String.raw`(?<=(?:(?:generated|rendered|served|executed|loaded|processed|created|queries|generiert|erstellt|générée?) (?:in|en)|(?:generation|render|execution|load|processing) time:?) )(?:\d{1,4}[.,]\d{1,20} ?(?:ms|s|secs?|seconds?|sekunden|secondes?)|\d{1,6} ?(?:ms|milliseconds))`,
+    String.raw`(?<=\d ?(?:ms|s|secs?|seconds?)(?: with|[,.]) )\d{1,4} (?:sql |database )?queries`,
     String.raw`(?<=results? \()\d{1,3}[.,]\d{1,6} seconds`,
   ),
 }
@@ -55,7 +56,7 @@ export function maskLine(served: Line, noise: Noise): Line {
   for (const phrase of /\d/.test(line.text) ? PHRASES : phrasesWithoutDigits(line.text)) {
     if (!phrase.cue.test(line.text) || (phrase === COUNTER && isWatched(line, noise))) continue
     const replacements: Replacement[] = []
-    for (const match of line.text.matchAll(phrase.pattern)) {
+    for (const match of matchesOf(phrase.pattern, line.text)) {
       if (phrase.applies && !phrase.applies(match, noise)) continue
       noise.note(phrase.reason, match[0])
       replacements.push({ start: match.index, end: match.index + match[0].length, text: phrase.placeholder })
@@ -63,6 +64,14 @@ export function maskLine(served: Line, noise: Noise): Line {
     if (replacements.length > 0) line = replaceInLine(line, replacements)
   }
   return line
+}
+
+/** As `matchAll`, which copies the pattern at each call: with ones this long, that outweighs the search. */
+function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = []
+  pattern.lastIndex = 0
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) matches.push(match)
+  return matches
 }
 
 /** "An hour ago" and "No comments" are the only noise with no digit in it. */

@@ -1,6 +1,6 @@
 import { type Branch, isBranch } from '../html/tree.ts'
 import type { Noise } from './noise.ts'
-import { LETTERS, type Phrase, wholeWords } from './phrase.ts'
+import { LETTERS, type Phrase, standsBeside, wholeWords } from './phrase.ts'
 
 const PLACEHOLDER = '[time ago]'
 const UNITS = [
@@ -34,6 +34,10 @@ const YESTERDAY = 'yesterday|gestern|ayer|ontem|ieri|gisteren|wczoraj|igår|вч
 const TODAY = "today|heute|aujourd['’]hui|hoy|hoje|oggi|vandaag|dzisiaj|idag|сегодня"
 const AS_STAMP = '(?<=^|[·•|(] ?|(?:posted|updated|published|edited):? )'
 
+/** "Orders placed more than 30 days ago cannot be refunded" states a term, and tells no time. */
+const TERM_BEFORE = /\b(?:(?:more|longer|earlier|later|fewer) than|at (?:least|most)|up to) $/i
+const TERM_AFTER = /^ (?:or (?:more|less|earlier|later)|can(?:not)?|will|may|must|shall|are|qualif\w+)\b/
+
 export const RELATIVE_TIME: Phrase = {
   reason: 'relative time',
   placeholder: PLACEHOLDER,
@@ -45,7 +49,10 @@ export const RELATIVE_TIME: Phrase = {
     `${AS_STAMP}(?:${YESTERDAY})(?=$| ?[·•|)]| by )`,
     String.raw`${AS_STAMP}(?:${TODAY}|${YESTERDAY}|hier)(?=,? (?:\S{1,5} )?\d\d?:\d\d)`,
   ),
-  applies: ({ groups }) => !groups?.span || Boolean(groups.before ?? groups.after),
+  applies: (match) => {
+    const { span, before, after } = match.groups ?? {}
+    return !span || (Boolean(before ?? after) && !standsBeside(match, TERM_BEFORE, TERM_AFTER))
+  },
 }
 
 const SHORT_AGE = /^\s*\d{1,3} ?(?:[smhdwy]|mins?|hrs?|mo)\s*$/

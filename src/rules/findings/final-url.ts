@@ -14,10 +14,15 @@ export function finalUrlFindings(scene: Scene): Finding[] {
   return [{ rule: 'final-url', severity: official ? 'low' : 'medium', summary }]
 }
 
+/** Parking firms spread visitors over ww1., ww38. and so on. */
+function withoutMirror(url: string | undefined): string | undefined {
+  return url?.replace(/(?<=^https?:\/\/)www?\d+\./, 'www.')
+}
+
 export function destinationMoved({ site, look, otherLook, before, seen, counts }: Scene): boolean {
   if (!before || !counts || look.finalUrl === undefined) return false
   const [from, to] = [destinationOf(before.features), destinationOf(look)]
-  if (from === to) return false
+  if (withoutMirror(from) === withoutMirror(to)) return false
   const sameHost = authorityOf(from ?? site.url) === authorityOf(to ?? site.url)
   // Walls and error pages have addresses of their own, so only a move to another host is believed.
   if (!seen) return !sameHost && to !== undefined

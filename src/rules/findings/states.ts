@@ -16,7 +16,9 @@ function wentLive({ look, backAsBefore }: Scene, { features, official }: Before)
   const became200 = status === 200 && features.status !== 200
   const was = official ? 'a redirect to an official site' : features.state
   if (state === 'live' && was !== 'live') {
-    const summary = backAsBefore ? `Live again, as before it was ${was}` : `Went live; it was ${was}`
+    const summary = backAsBefore
+      ? `Live again with the page it had; it was ${was}`
+      : `Went live; it was ${was}`
     return { rule: 'went-live', severity: 'high', summary }
   }
   if (state === 'live' && became200) {

@@ -1,0 +1,43 @@
+import { expect, test } from 'vitest'
+import { page, watch } from '../support/timeline.ts'
+
+const told = async (before, after, settings) => (await watch(settings).told(page(before), page(after)))[1]
+const both = (template, before, after) => [template.replace('§', before), template.replace('§', after)]
+
+test.each([
+  ['<p>Plan includes § views</p>', '10,000', '5,000', 'content'],
+  ['<p>§ likes for $5</p>', '1000', '500', 'content'],
+  ['<p>§ comments per month</p>', '100', '50', 'content'],
+  ['<p>Orders placed more than § days ago get no refund</p>', '30', '7', 'content'],
+  ['<p>Tickets bought § days ago cannot be changed</p>', '30', '7', 'content'],
+  ['<input type="submit" value="§">', 'Add to basket', 'Sold out', 'content'],
+  ['<a href="https://pay.example/§">Pay now</a>', 'shop', 'thief', 'link'],
+  ['<a href="§/login">Log in</a>', '', 'https://thief.example', 'link'],
+  ['§<a href="setup.exe">Get it</a>', '', '<base href="https://thief.example/">', 'link'],
+])('%s is news when %s becomes %s', async (template, before, after, rule) => {
+  expect(await told(...both(template, before, after))).toContain(`${rule} medium`)
+})
+
+test.each([
+  ['<p>Posted § minutes ago by the editor, 12 comments</p>', '5', '9'],
+  ['<p>Posted by the editor with § comments so far</p>', '5', '9'],
+  ['<p>§</p>', 'caf\u00e9', 'cafe\u0301'],
+  ['<p>Page generated in 0.02 seconds with § queries</p>', '12', '14'],
+  ['<a href="/login?next=§">Log in</a>', 'news', 'sport'],
+  ['<form action="/auth?execution=0c9d1a52-7b1e-4f0a-9f55-3d2e8a6b7c10&tab=§"></form>', 'qq', 'zz'],
+  ['<div class="ad-slot"><iframe src="https://§.example/"></iframe></div>', 'one-network', 'another'],
+])('%s stays quiet when %s becomes %s', async (template, before, after) => {
+  expect(await told(...both(template, before, after))).not.toMatch(/low|medium|high/)
+})
+
+test.each(['<input placeholder="Your Zorbo ID">', '<img srcset="/zorbo.png 2x">'])(
+  'a keyword is found in %s',
+  async (markup) => {
+    expect(await told('', markup, { keywords: ['zorbo'] })).toContain('keyword-appeared high')
+  },
+)
+
+test('raised cents are cents', async () => {
+  const prices = both('<b class="price">$§<sup>99</sup></b>', '1,299', '999')
+  expect(await told(...prices, { number: { select: '.price', below: 1000 } })).toBe('number medium')
+})
