@@ -65,3 +65,14 @@ test("when most hosts vanish at once it is the monitor's fault: one notice, and 
   }
   expect(monitor.git('diff', '--name-only', before, '--', 'snapshots/sites')).toBe('')
 })
+
+test('hosts that stay gone for a day while others answer are believed', async () => {
+  const web = await startWebServer({ '*': pageOf('Anchors') })
+  const dns = await startDnsServer({ '*': { A: ['127.0.0.1'] } })
+  const sites = Array.from({ length: 12 }, (_, index) => web.url('/', `shop${index}.test`))
+  const monitor = startMonitor({ network: { dns: [dns.address] }, sites }, { step: '15h' })
+  await monitor.run()
+  dns.zone = { 'shop0.test': { A: ['127.0.0.1'] } }
+  const alerts = async () => (await monitor.run()).sites.filter(({ alert }) => alert).length
+  expect([await alerts(), await alerts(), await alerts()]).toEqual([0, 0, 11])
+})

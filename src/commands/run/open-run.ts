@@ -71,10 +71,15 @@ export async function withRun<Result>(
       listOutbox(archive),
     ])
     const { triage, sites } = await triageSites(watchlist.sites, archive, github, startedAt)
+    const recheck = triage?.recheck ?? []
+    const candidates = new Set([
+      ...chosen(sites, options.only),
+      ...sites.filter(({ url }) => recheck.includes(url)),
+    ])
     const dueAt = (now: Date): Site[] =>
-      dueSites(chosen(sites, options.only), ledger, {
+      dueSites([...candidates], ledger, {
         all: options.all === true,
-        recheck: triage?.recheck ?? [],
+        recheck,
         now,
       })
     const troubles = [...skippedEntries(problems), ...(triage?.troubles ?? [])]

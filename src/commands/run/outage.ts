@@ -1,16 +1,27 @@
 import type { Trouble } from '../../alerts/alert.ts'
 import { type Ledger, notesOf } from '../../archive/ledger.ts'
+import type { Site } from '../../watchlist/site.ts'
 import type { Outcome } from './outcome.ts'
 
 const LEAST_HOSTS = 10
+const PATIENCE_MS = 24 * 3_600_000
 
 /** When most hosts that answered last time fall silent together, the fault is far likelier ours than theirs. */
-export function findOutage(outcomes: Outcome[], ledger: Ledger): Trouble | undefined {
+export function findOutage(outcomes: Outcome[], sites: Site[], ledger: Ledger): Trouble | undefined {
+  if (!outcomes.some(({ notes }) => notes.silent)) return undefined
+  const intervals = new Map(sites.map(({ url, schedule }) => [url, schedule.everyMs]))
+  const lastVisit = (url: string): number => Date.parse(notesOf(ledger, url).visitedAt ?? '') || 0
+  const workedAt = outcomes.reduce(
+    (latest, { url, notes }) => (notes.silent ? latest : Math.max(latest, lastVisit(url))),
+    0,
+  )
+
   const answeredBefore = new Set<string>()
   const answerNow = new Set<string>()
   for (const { url, notes } of outcomes) {
-    const before = notesOf(ledger, url)
-    if (!before.visitedAt || before.silent) continue
+    if (notesOf(ledger, url).silent || lastVisit(url) === 0) continue
+    // Hosts that have kept failing for a day while others answered really are down: a campaign can go at once.
+    if (workedAt - lastVisit(url) > (intervals.get(url) ?? 0) + PATIENCE_MS) continue
     const origin = url.split('/', 3).join('/')
     answeredBefore.add(origin)
     if (!notes.silent) answerNow.add(origin)

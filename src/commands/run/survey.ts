@@ -60,7 +60,10 @@ export async function surveySites(run: Run, sites: Site[], spool: string): Promi
     } catch (error) {
       // One site's fault must not cost the others their alerts.
       if (!signal.aborted)
-        survey.troubles.push({ key: `skipped:${error}`, message: `${site.url} was skipped: ${error}` })
+        survey.troubles.push({
+          key: `skipped:${error}`,
+          message: `Sites were skipped, such as ${site.url}: ${error}`,
+        })
       return undefined
     }
   }
@@ -119,8 +122,8 @@ async function keep(examination: Examination, blobs: BlobWriter, survey: Survey)
   survey.outcomes.push(outcome)
 }
 
-function discountOutage(survey: Survey, { ledger }: Run): Survey {
-  const outage = findOutage(survey.outcomes, ledger)
+function discountOutage(survey: Survey, { sites, ledger }: Run): Survey {
+  const outage = findOutage(survey.outcomes, sites, ledger)
   if (!outage) return survey
   const failures = survey.outcomes.filter(({ notes }) => notes.silent)
   return {
