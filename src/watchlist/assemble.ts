@@ -12,7 +12,7 @@ import type { Channel, LoadedWatchlist, Problem } from './watchlist.ts'
 import { isMapping, parseYamlFile } from './yaml-file.ts'
 
 /** The watchlist's own file, with everything but its sites checked. */
-export type MainFile = { top: TopLevel; root: Place }
+type MainFile = { top: TopLevel; root: Place }
 
 export function checkMainFile(name: string, text: string): MainFile | { problems: Problem[] } {
   const unusable = (message: string) => ({ problems: fatal([{ file: name, line: 1, column: 1, message }]) })
@@ -58,7 +58,7 @@ export function assemble(
     channels[name] = channel
     if (!fault) continue
     const message = `channel ${quote(name)}: ${fault.message}`
-    problems.push({ ...problemOf(fault, positionOf(root, ['channels', name])), message })
+    problems.push({ ...problemOf(fault, positionOf(root, ['channels', name])), message, channel: name })
   }
   const { branch, network, issues } = top
   const secrets = variables?.secrets ?? {}

@@ -45,6 +45,8 @@ export type Problem = Position & {
   message: string
   /** The file is sound, and the environment lacks a variable that it names. */
   unset?: boolean
+  /** The channel that it makes unusable. */
+  channel?: string
 }
 
 /** `watchlist` is absent exactly when a problem is fatal. */

@@ -69,12 +69,12 @@ test('an empty folder is told what to do', async () => {
   expect(exitCode).toBe(1)
 })
 
-test('git that is missing or old is named', async () => {
+test.each(['2.9.5', '2.28.1'])('git that is missing, or as old as %s, is named', async (version) => {
   const folder = folderWith(WATCHLIST)
   expect((await doctor(folder, { PATH: folder })).output).toMatch(/^fail +git: not found/)
-  repositoryAt(folder).write({ git: '#!/bin/sh\necho git version 2.9.5\n' })
+  repositoryAt(folder).write({ git: `#!/bin/sh\necho git version ${version}\n` })
   chmodSync(join(folder, 'git'), 0o755)
-  expect((await doctor(folder, { PATH: folder })).output).toMatch(/^fail +git: version 2.9.5 is too old/)
+  expect((await doctor(folder, { PATH: folder })).output).toMatch(/^fail +git: .* is too old. Install 2.29/)
 })
 
 test('an archive from a newer Revisitor is a failure', async () => {
@@ -109,7 +109,7 @@ sites: [{ url: shop.example, render: true }]
   const { output } = await doctor(folderWith({ 'watchlist.yml': watchlist }), {
     FEED_URL: 'http://127.0.0.1/Xk29',
   })
-  expect(output).toMatch(/^fail +channel room.*ROOM_URL/m)
+  expect(output.match(/.*ROOM_URL.*/g)).toEqual([expect.stringMatching(/^fail +channel room/)])
   expect(output).toMatch(/^warn +channel feed: no site sends to it/m)
   expect(output).toMatch(/^fail +browser: none found for 1 site.*network.browser/m)
   expect(output).not.toContain('Xk29')

@@ -7,7 +7,7 @@ import type { Check } from '../check.ts'
 import type { Context } from '../context.ts'
 
 /** The first to have every option that the archive uses. */
-const OLDEST_GIT = '2.27'
+const OLDEST_GIT = '2.29'
 
 /** Each check needs the one before it, so they stop at the first that fails. */
 export async function checkGit(branch: string | undefined, { cwd, env }: Context): Promise<Check[]> {

@@ -12,14 +12,17 @@ export async function checkWatchlist(
   context: Context,
 ): Promise<{ watchlist?: Watchlist; checks: Check[] }> {
   const { watchlist, problems } = await loadWatchlist(file ?? DEFAULT_WATCHLIST, context)
-  const entries = { subject: 'watchlist', ...judgeEntries(watchlist?.sites.length ?? 0, problems) }
+  // A channel's fault gets that channel's line.
+  const others = problems.filter(({ channel }) => channel === undefined)
+  const entries = { subject: 'watchlist', ...judgeEntries(watchlist?.sites.length ?? 0, others) }
   return { watchlist, checks: [entries, ...(watchlist ? checkChannels(watchlist) : [])] }
 }
 
 function judgeEntries(sites: number, problems: Problem[]): Omit<Check, 'subject'> {
   const worst = problems.find(({ level }) => level !== 'warning') ?? problems[0]
   if (worst) {
-    const more = problems.length > 1 ? ` ("revisitor validate" lists all ${problems.length} problems)` : ''
+    const more =
+      problems.length > 1 ? ` (and ${problems.length - 1} more, which "revisitor validate" lists)` : ''
     return { level: worst.level === 'warning' ? 'warn' : 'fail', message: `${formatProblem(worst)}${more}` }
   }
   if (sites === 0) return { level: 'warn', message: 'it has no sites. Add one with "revisitor add URL".' }
