@@ -8,7 +8,7 @@ type Replacement = { removed: DiffLine[]; added: DiffLine[] }
 export type MarkedLine = { sign: DiffLine['sign']; parts: Part[] }
 export type Excerpt = { hunks: MarkedLine[][]; cut: boolean }
 
-export type ExcerptOptions = {
+type ExcerptOptions = {
   /** The most removed and added lines to keep, both sides together. */
   lines: number
   width: number

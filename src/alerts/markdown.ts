@@ -1,7 +1,4 @@
-import type { Diff } from '../page/page.ts'
-import { clip, inertLine } from './inert.ts'
-
-const DIFF_LINE_LENGTH = 400
+import { inertLine } from './inert.ts'
 
 /**
  * Words that GitHub acts on even when they are escaped: mentions, references, addresses, commit ids,
@@ -49,26 +46,4 @@ export function fence(text: string, language = ''): string {
 /** `summary` is our own wording; `content` is Markdown. */
 export function folded(summary: string, content: string): string {
   return `<details><summary>${summary}</summary>\n\n${content}\n\n</details>`
-}
-
-/**
- * A fenced diff whose lines take about `length` characters at most. Removals may use only half of
- * that when both sides are long, so a cut diff still shows the start of each.
- */
-export function diffBlock(diff: Diff, length: number): { markdown: string; cut: boolean } {
-  const lines = diff.hunks.flatMap((hunk, index) => [
-    ...(index > 0 ? ['@@'] : []),
-    ...hunk.map(({ sign, text }) => `${sign} ${clip(inertLine(text), DIFF_LINE_LENGTH)}`),
-  ])
-  const sizeOf = (some: string[]): number => some.reduce((sum, line) => sum + line.length + 1, 0)
-  const isAddition = (line: string): boolean => line.startsWith('+')
-  const additions = sizeOf(lines.filter(isAddition))
-  const forAdditions = Math.min(additions, Math.max(length / 2, length - (sizeOf(lines) - additions)))
-  const room = { additions: forAdditions, others: length - forAdditions }
-  const kept = lines.filter((line) => {
-    const side = isAddition(line) ? 'additions' : 'others'
-    room[side] -= line.length + 1
-    return room[side] >= 0
-  })
-  return { markdown: fence(kept.join('\n'), 'diff'), cut: diff.cut || kept.length < lines.length }
 }

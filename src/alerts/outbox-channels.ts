@@ -1,17 +1,17 @@
-import { formatDuration } from '../watchlist/duration.ts'
+import { DAY_MS, formatDuration } from '../watchlist/duration.ts'
+import type { Environment } from '../watchlist/variables.ts'
 import type { Watchlist } from '../watchlist/watchlist.ts'
 import type { Alert, Trouble } from './alert.ts'
 import { sendToChannel } from './channels/send.ts'
 import { channelFolder, channelOf, type Queued } from './outbox-entries.ts'
 
-const DAY_MS = 86_400_000
 const LONGEST_WAIT_MS = 7 * DAY_MS
 /** For a channel that has been failing for a day. A shorter outage loses nothing, however many wait. */
 const MOST_WAITING = 1000
 
 type Sending = {
   watchlist: Watchlist
-  env: Record<string, string | undefined>
+  env: Environment
   now: Date
   issueUrl(alert: Alert): Promise<string | undefined>
 }

@@ -35,17 +35,12 @@ export async function listOutbox(records: Records): Promise<string[]> {
   return (await records.list('outbox')).filter((path) => path.endsWith('.json'))
 }
 
-export async function readJson<Value>(records: Records, path: string): Promise<Value | undefined> {
-  const text = await records.read(path)
-  return text === undefined ? undefined : parseRecord<Value>(path, text)
-}
-
 /** Oldest first. */
 export async function readEntries(records: Records, paths: string[]): Promise<Queued[]> {
   const entries = await Promise.all(
     paths.map(async (path) => {
-      const entry = await readJson<Entry>(records, path)
-      return entry ? [{ ...entry, path }] : []
+      const text = await records.read(path)
+      return text === undefined ? [] : [{ ...parseRecord<Entry>(path, text), path }]
     }),
   )
   return entries.flat().sort((a, b) => Date.parse(a.queuedAt) - Date.parse(b.queuedAt))

@@ -7,7 +7,8 @@ import { severityLevel } from '../watchlist/severity.ts'
 import type { Watchlist } from '../watchlist/watchlist.ts'
 import type { Alert } from './alert.ts'
 import { confirmsTakedown } from './issues/life-cycle.ts'
-import { patchFile, subjectPath } from './issues/records.ts'
+import { type SubjectRecord, subjectPath } from './issues/records.ts'
+import { patchFile } from './json-file.ts'
 import {
   BATCH_FILE,
   channelFolder,
@@ -16,7 +17,7 @@ import {
   entryPath,
   ISSUES_FOLDER,
 } from './outbox-entries.ts'
-import { silencedSites } from './verdicts.ts'
+import { unsilencedAlerts } from './verdicts.ts'
 
 type Queueing = {
   alerts: Alert[]
@@ -30,10 +31,7 @@ type Queueing = {
 export function queueAlerts(queueing: Queueing): Edit {
   const { alerts, watchlist, issuesOn, now } = queueing
   return async (draft) => {
-    const silenced = alerts.length > 0 ? await silencedSites(draft, now) : new Map()
-    const heard = alerts.filter(
-      ({ url, severity }) => !silenced.has(url) || (silenced.get(url) === 'snoozed' && severity === 'high'),
-    )
+    const heard = await unsilencedAlerts(draft, alerts, now)
     const forIssues = issuesOn ? heard.filter(({ delivery }) => delivery.issues) : []
     const entries = new Map<string, Pick<Entry, 'alert' | 'ending'>>()
     for (const alert of forIssues) entries.set(entryPath(ISSUES_FOLDER, alert.id), { alert })
@@ -54,7 +52,7 @@ export function queueAlerts(queueing: Queueing): Edit {
         if (!(await draft.read(path))) draft.write(path, recordText({ ...stamp, ...entry }))
       }),
       ...forIssues.map(({ url, regions }) =>
-        patchFile(draft, subjectPath(siteId(url)), (record) => ({ ...record, url, regions })),
+        patchFile<SubjectRecord>(draft, subjectPath(siteId(url)), (record) => ({ ...record, url, regions })),
       ),
     ])
   }

@@ -1,7 +1,7 @@
 import type { Draft, Edit, Records } from '../archive/draft.ts'
 import { recordText } from '../archive/format.ts'
 import { siteId } from '../archive/layout.ts'
-import { hideSecrets } from '../watchlist/secrets.ts'
+import type { Environment } from '../watchlist/variables.ts'
 import type { Watchlist } from '../watchlist/watchlist.ts'
 import type { Alert, Trouble } from './alert.ts'
 import type { GitHub } from './issues/github.ts'
@@ -14,6 +14,7 @@ import {
   type Queued,
   readEntries,
 } from './outbox-entries.ts'
+import { distinctTroubles } from './troubles.ts'
 import { verdictsPath } from './verdicts.ts'
 
 export { listOutbox } from './outbox-entries.ts'
@@ -25,7 +26,7 @@ type Delivery = {
   skip: Set<string>
   github?: GitHub
   watchlist: Watchlist
-  env: Record<string, string | undefined>
+  env: Environment
   /** This run's commit, if it was pushed. */
   commit?: string
   /** For the health issue, which only a `complete` run may close. */
@@ -59,7 +60,7 @@ export async function deliverOutbox(delivery: Delivery): Promise<Delivered> {
       : { settled: [], troubles: [] }
 
   const troubles = [...posted.troubles, ...sent.troubles]
-  const known = presentable([...delivery.troubles, ...troubles], watchlist)
+  const known = distinctTroubles([...delivery.troubles, ...troubles], watchlist.secrets)
   troubles.push(...((await inbox?.reportHealth(known, complete && skip.size === 0)) ?? []))
 
   const issues: Record<string, string> = {}
@@ -73,7 +74,7 @@ export async function deliverOutbox(delivery: Delivery): Promise<Delivered> {
     if (inbox && batch && (await draft.read(BATCH_FILE))?.trim() === batch) draft.remove(BATCH_FILE)
     await inbox?.edit(draft)
   }
-  return { edit, troubles: presentable(troubles, watchlist), issues }
+  return { edit, troubles: distinctTroubles(troubles, watchlist.secrets), issues }
 }
 
 /** So that the run which delivers them can link to the commit that queued them. */
@@ -81,11 +82,6 @@ async function noteCommit(draft: Draft, entries: Queued[]): Promise<void> {
   for (const { path, ...entry } of entries) {
     if (await draft.read(path)) draft.write(path, recordText(entry))
   }
-}
-
-function presentable(troubles: Trouble[], { secrets }: Watchlist): Trouble[] {
-  const byKey = new Map(troubles.map(({ key, message }) => [key, hideSecrets(message, secrets)]))
-  return [...byKey].map(([key, message]) => ({ key, message }))
 }
 
 /** Clears what triage knows of sites that left the watchlist. Alerts still queued for them are delivered. */

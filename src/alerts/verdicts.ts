@@ -1,8 +1,9 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Draft, Records } from '../archive/draft.ts'
-import { recordText } from '../archive/format.ts'
 import { SITES_FOLDER, siteFolder } from '../archive/layout.ts'
 import type { Site } from '../watchlist/site.ts'
-import { readJson } from './outbox-entries.ts'
+import type { Alert } from './alert.ts'
+import { patchFile, readRecord } from './json-file.ts'
 
 export type Decision =
   | { command: 'mute' | 'unmute' | 'takedown' }
@@ -11,7 +12,7 @@ export type Decision =
   | { command: 'noise'; regions: string[] }
 
 /** What someone decided about a site, in the comment with that id. */
-export type Verdict = Decision & { by: string; at: string; comment: number }
+type Verdict = Decision & { by: string; at: string; comment: number }
 
 /** Oldest first. */
 type VerdictsRecord = { url: string; verdicts: Verdict[] }
@@ -22,17 +23,20 @@ export function verdictsPath(url: string): string {
   return `${siteFolder(url).replace(SITES_FOLDER, FOLDER)}.json`
 }
 
-export async function addVerdict(draft: Draft, url: string, verdict: Verdict): Promise<void> {
-  const { verdicts = [] } = (await readJson<VerdictsRecord>(draft, verdictsPath(url))) ?? {}
-  if (verdicts.some((known) => JSON.stringify(known) === JSON.stringify(verdict))) return
-  const inOrder = [...verdicts, verdict].sort((a, b) => a.comment - b.comment)
-  draft.write(verdictsPath(url), recordText({ url, verdicts: inOrder }))
+export function addVerdict(draft: Draft, url: string, verdict: Verdict): Promise<void> {
+  return patchFile<VerdictsRecord>(draft, verdictsPath(url), ({ verdicts = [] }) => {
+    const isKnown = verdicts.some((known) => isDeepStrictEqual(known, verdict))
+    return {
+      url,
+      verdicts: isKnown ? verdicts : [...verdicts, verdict].sort((a, b) => a.comment - b.comment),
+    }
+  })
 }
 
 async function readVerdicts(records: Records): Promise<Map<string, Verdict[]>> {
   const paths = (await records.list(FOLDER)).filter((path) => path.endsWith('.json'))
-  const files = await Promise.all(paths.map((path) => readJson<VerdictsRecord>(records, path)))
-  return new Map(files.flatMap((file) => (file ? [[file.url, file.verdicts ?? []]] : [])))
+  const files = await Promise.all(paths.map((path) => readRecord<VerdictsRecord>(records, path)))
+  return new Map(files.flatMap(({ url, verdicts = [] }) => (url ? [[url, verdicts]] : [])))
 }
 
 /** Folds `/ignore`, `/noise` and `/takedown` into the sites' settings. */
@@ -69,4 +73,13 @@ export async function silencedSites(records: Records, now: Date): Promise<Map<st
     if (latest?.command === 'snooze' && Date.parse(latest.until) > now.getTime()) silenced.set(url, 'snoozed')
   }
   return silenced
+}
+
+/** A mute stops every alert, and a snooze all but the high ones. */
+export async function unsilencedAlerts(records: Records, alerts: Alert[], now: Date): Promise<Alert[]> {
+  if (alerts.length === 0) return alerts
+  const silenced = await silencedSites(records, now)
+  return alerts.filter(
+    ({ url, severity }) => !silenced.has(url) || (silenced.get(url) === 'snoozed' && severity === 'high'),
+  )
 }

@@ -2,6 +2,7 @@ import type { Alert, Trouble } from '../alerts/alert.ts'
 import { diffOf, excerptOf, lineText } from '../alerts/diff-excerpt.ts'
 import { clip } from '../alerts/inert.ts'
 import { fence, inlineCode, inlineText, table } from '../alerts/markdown.ts'
+import { addressOf, quoted } from '../alerts/quote.ts'
 import { alertCount, byImportance, cleanerFor, counted, reasonsOf, stateChange } from '../alerts/shortlist.ts'
 import { STATES, type State } from '../page/page.ts'
 
@@ -73,9 +74,9 @@ function shortlist(ranked: Alert[], issues: RunSummary['issues']): string[] {
     return [
       String(index + 1),
       `${MARKS[alert.severity]}\u00a0${alert.severity}`,
-      siteOf(alert),
+      addressOf(alert),
       stateChange(alert),
-      `${quote(alert, main?.summary ?? '')}${also}`,
+      `${quoted(alert, main?.summary ?? '', WIDTH)}${also}`,
       issue ? `[open](${issue})` : '',
     ]
   })
@@ -89,13 +90,15 @@ function shortlist(ranked: Alert[], issues: RunSummary['issues']): string[] {
 
 function details(alert: Alert, index: number): string[] {
   const reasons = reasonsOf(alert).flatMap(({ rule, summary, conditions = [], suggestion }) => [
-    `**${rule}**: ${quote(alert, summary)}`,
-    ...conditions.map(({ condition, met }) => `${met ? '✓ Met' : '✗ Not met'}: ${quote(alert, condition)}`),
+    `**${rule}**: ${quoted(alert, summary, WIDTH)}`,
+    ...conditions.map(
+      ({ condition, met }) => `${met ? '✓ Met' : '✗ Not met'}: ${quoted(alert, condition, WIDTH)}`,
+    ),
     ...(suggestion ? [`To silence it, add to the site: ${inlineCode(clip(suggestion, WIDTH))}`] : []),
   ])
-  if (alert.note) reasons.unshift(`Note: ${quote(alert, alert.note)}`)
+  if (alert.note) reasons.unshift(`Note: ${quoted(alert, alert.note, WIDTH)}`)
   return [
-    `#### ${index + 1}. ${siteOf(alert)}`,
+    `#### ${index + 1}. ${addressOf(alert)}`,
     bullets(reasons.slice(0, DETAILED_REASONS)),
     ...diffBlock(alert),
   ]
@@ -107,14 +110,6 @@ function diffBlock(alert: Alert): string[] {
   const { hunks, cut } = excerptOf(diff, { lines: DIFF_LINES, width: WIDTH, clean: cleanerFor(alert) })
   const text = hunks.map((hunk) => hunk.map(lineText).join('\n')).join('\n  ⋮\n')
   return [fence(cut ? `${text}\n  … the diff is cut here` : text, 'diff')]
-}
-
-function siteOf(alert: Alert): string {
-  return inlineCode(clip(cleanerFor(alert)(alert.url), WIDTH))
-}
-
-function quote(alert: Alert, text: string): string {
-  return inlineText(clip(cleanerFor(alert)(text), WIDTH))
 }
 
 function bullets(lines: string[]): string {

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Site } from './site.ts'
 import type { Watchlist } from './watchlist.ts'
 
-export type ChangedSite = {
+type ChangedSite = {
   site: Site
   /** The settings that differ, by their keys in the watchlist. */
   keys: string[]

@@ -1,5 +1,8 @@
 import parse from 'parse-duration'
 
+export const HOUR_MS = 3_600_000
+export const DAY_MS = 24 * HOUR_MS
+
 const NAMED = new Map([
   ['0', '0s'],
   ['hourly', '1h'],
@@ -13,8 +16,8 @@ const NAMED = new Map([
 ])
 const PART = /\d+(?:\.\d+)? ?[a-z]+ ?/g
 const UNITS = [
-  ['d', 86_400_000],
-  ['h', 3_600_000],
+  ['d', DAY_MS],
+  ['h', HOUR_MS],
   ['m', 60_000],
   ['s', 1000],
 ] as const

@@ -11,7 +11,7 @@ import type { LoadedWatchlist } from './watchlist.ts'
 const MOST_INCLUDED = 2 * LARGEST_FILE
 
 /** Gives the text of the file with this name, or throws a UserError. */
-export type ReadFile = (name: string) => Promise<string>
+type ReadFile = (name: string) => Promise<string>
 
 /** An `untrusted` watchlist has nothing expanded, and reads no file outside `cwd`. */
 export function loadWatchlist(

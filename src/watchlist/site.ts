@@ -55,7 +55,7 @@ export type Reading = {
   keepSource: boolean
 }
 
-export type Judging = {
+type Judging = {
   /** Plain text or `/regex/flags`. */
   keywords: string[]
   keywordsIn: 'text' | 'source'
@@ -72,7 +72,7 @@ export type Judging = {
 export type Brand = { name: string; terms: string[]; official: string[] }
 
 /** `change` is a fraction: 0.05 for `5%`. `decimal` settles numbers such as 1.299. */
-export type NumberWatch = {
+type NumberWatch = {
   select?: string
   above?: number
   below?: number

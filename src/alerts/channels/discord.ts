@@ -1,5 +1,5 @@
 import { type Message, planMessages, type Room } from './messages.ts'
-import type { Notice } from './notice.ts'
+import { COLOURS, type Notice } from './notice.ts'
 import { jsonPost, type Sender } from './sender.ts'
 
 type Embed = { title: string; description: string; color: number }
@@ -8,7 +8,6 @@ const MAX_EMBEDS = 10
 const MAX_TITLE = 256
 const MAX_DESCRIPTION = 4096
 const MAX_ALL_EMBEDS = 6000
-const COLOURS = { high: 0xd1242f, medium: 0xd4a72c, low: 0x0969da, info: 0x818b98 }
 
 const ROOM: Room = {
   messages: 5,
@@ -51,7 +50,8 @@ function embedOf({ severity, heading, reasons, diff, link }: Notice): Embed {
     ...(diff.length > 0 ? ['```diff', ...diff.map(withoutBackticks), '```'] : []),
     ...(link ? [`[Open the issue](${link})`] : []),
   ]
-  return { title: escapeMarkdown(heading), description: lines.join('\n'), color: COLOURS[severity] }
+  const color = Number.parseInt(COLOURS[severity], 16)
+  return { title: escapeMarkdown(heading), description: lines.join('\n'), color }
 }
 
 /** Square brackets are left alone, being common in defanged text; they make no link without a parenthesis. */

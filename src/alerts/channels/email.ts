@@ -1,6 +1,6 @@
 import { escapeHtml } from './escape-html.ts'
 import { type Message, plainText, planMessages, type Room } from './messages.ts'
-import type { Notice } from './notice.ts'
+import { COLOURS, type Notice } from './notice.ts'
 import { Refusal, type Sender } from './sender.ts'
 
 type SmtpError = Error & { code?: string; response?: string; responseCode?: number }
@@ -8,7 +8,6 @@ type SmtpError = Error & { code?: string; response?: string; responseCode?: numb
 const MAX_NOTICES = 200
 /** Gmail folds away whatever is past about 100 kB. */
 const MAX_HTML_BYTES = 90_000
-const COLOURS = { high: '#d1242f', medium: '#d4a72c', low: '#0969da', info: '#818b98' }
 const DIFF_BACKGROUNDS: Record<string, string> = { '-': '#ffebe9', '+': '#dafbe1' }
 
 const ROOM: Room = {
@@ -50,7 +49,7 @@ function htmlOf({ notices, more }: Message): string {
 
 function noticeHtml({ severity, heading, reasons, diff, link }: Notice): string {
   return [
-    `<div style="border-left:4px solid ${COLOURS[severity]};padding-left:12px;margin-bottom:20px">`,
+    `<div style="border-left:4px solid #${COLOURS[severity]};padding-left:12px;margin-bottom:20px">`,
     `<b>${escapeHtml(heading)}</b>`,
     `<ul style="margin:6px 0">${reasons.map((reason) => `<li>${escapeHtml(reason)}</li>`).join('')}</ul>`,
     diff.length > 0 ? `<pre style="white-space:pre-wrap">${diff.map(diffLineHtml).join('')}</pre>` : '',

@@ -10,6 +10,8 @@ export type Notice = { severity: Severity; heading: string; reasons: string[]; d
 
 export type Detail = { reasons: number; diffLines: number; width: number }
 
+export const COLOURS = { high: 'd1242f', medium: 'd4a72c', low: '0969da', info: '818b98' }
+
 /** Fullest first. The last is small enough for any channel. */
 export const DETAILS = [
   { reasons: 5, diffLines: 8, width: 200 },

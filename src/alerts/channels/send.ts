@@ -1,3 +1,4 @@
+import type { Environment } from '../../watchlist/variables.ts'
 import type { Channel } from '../../watchlist/watchlist.ts'
 import { byImportance } from '../shortlist.ts'
 import { sendToDiscord } from './discord.ts'
@@ -24,7 +25,7 @@ const SENDERS: { [Type in Channel['type']]: Sender<Type> } = {
 const TIME_LIMIT_MS = 60_000
 
 type Options = {
-  env: Record<string, string | undefined>
+  env: Environment
   secrets: Record<string, string>
   timeLimitMs?: number
 }

@@ -3,14 +3,15 @@ import { siteFolder, siteId, TEXT_FILE } from '../../archive/layout.ts'
 import { LimitError } from '../../page/limit-error.ts'
 import { matchPattern, replacePattern } from '../../page/user-pattern.ts'
 import { findSite } from '../../watchlist/choose.ts'
-import { parseDuration } from '../../watchlist/duration.ts'
+import { DAY_MS, parseDuration } from '../../watchlist/duration.ts'
 import { parsePattern } from '../../watchlist/pattern.ts'
 import { hostOf, normaliseSiteUrl } from '../../watchlist/site-url.ts'
 import { UserError } from '../../watchlist/user-error.ts'
+import { readRecord } from '../json-file.ts'
 import type { Decision } from '../verdicts.ts'
 import { type Command, splitFirstWord, unquote } from './commands.ts'
 import type { Marker } from './marker.ts'
-import { readRecord, subjectPath } from './records.ts'
+import { type SubjectRecord, subjectPath } from './records.ts'
 
 /** `/recheck` is the one command with no decision to store. */
 export type Order = { url: string; decision?: Decision }
@@ -18,7 +19,7 @@ export type Order = { url: string; decision?: Decision }
 /** `urls` are the watchlist's sites; `marker` is that of the issue where the command was given, `at` that time. */
 type Setting = { records: Records; urls: string[]; marker: Marker; at: string }
 
-const LONGEST_SNOOZE_MS = 366 * 86_400_000
+const LONGEST_SNOOZE_MS = 366 * DAY_MS
 const LONGEST_PATTERN = 300
 
 /** Works out what a command asks for. Throws a UserError that says why it cannot be done. */
@@ -62,7 +63,7 @@ function snoozeEnd(typed: string, from: string): string {
 }
 
 async function lastRegions(url: string, records: Records): Promise<string[]> {
-  const { regions = [] } = await readRecord(records, subjectPath(siteId(url)))
+  const { regions = [] } = await readRecord<SubjectRecord>(records, subjectPath(siteId(url)))
   if (regions.length > 0) return regions
   throw new UserError(
     'The last alert did not come from small regions of the page. Try "/ignore" or "/snooze".',

@@ -1,16 +1,11 @@
 import type { Edit, Records } from '../../archive/draft.ts'
+import { HOUR_MS } from '../../watchlist/duration.ts'
 import type { Trouble } from '../alert.ts'
+import { patchFile, readRecord } from '../json-file.ts'
 import type { GitHub } from './github.ts'
 import { GitHubError } from './github-error.ts'
 import { type Posts, recognisePosts } from './posts.ts'
-import {
-  DESK_FILE,
-  type DeskRecord,
-  patchFile,
-  readRecord,
-  type SubjectRecord,
-  subjectPath,
-} from './records.ts'
+import { DESK_FILE, type DeskRecord, type SubjectRecord, subjectPath } from './records.ts'
 
 type Patch = (record: SubjectRecord) => SubjectRecord
 
@@ -30,7 +25,6 @@ export type Desk = {
   edit: Edit
 }
 
-const HOUR_MS = 3_600_000
 /** GitHub allows 500. The rest is for finishing a step, and for the health issue. */
 const WRITES_PER_HOUR = 450
 const REMEMBERED_ALERTS = 20
@@ -50,7 +44,7 @@ export async function openDesk(github: GitHub, records: Records, now: () => Date
     issuesOpened: 0,
     troubles: [],
     async recordOf(subject) {
-      const record = subjects.get(subject) ?? readRecord(records, subjectPath(subject))
+      const record = subjects.get(subject) ?? readRecord<SubjectRecord>(records, subjectPath(subject))
       subjects.set(subject, record)
       return patched(subject, await record)
     },
@@ -64,7 +58,9 @@ export async function openDesk(github: GitHub, records: Records, now: () => Date
     async edit(draft) {
       await Promise.all(
         [...patches.keys()].map((subject) =>
-          patchFile(draft, subjectPath(subject), (record) => withLatestAlerts(patched(subject, record))),
+          patchFile<SubjectRecord>(draft, subjectPath(subject), (record) =>
+            withLatestAlerts(patched(subject, record)),
+          ),
         ),
       )
       if (patches.size === 0 && desk.since === stored.since) return

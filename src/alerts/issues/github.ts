@@ -1,4 +1,5 @@
 import { UserError } from '../../watchlist/user-error.ts'
+import type { Environment } from '../../watchlist/variables.ts'
 import type { Client } from './client.ts'
 
 export type GitHub = Client & {
@@ -8,7 +9,7 @@ export type GitHub = Client & {
 }
 
 /** Makes no call. Without a token and a repository there is no GitHub, and issues are off. */
-export async function connectGitHub(env: Record<string, string | undefined>): Promise<GitHub | undefined> {
+export async function connectGitHub(env: Environment): Promise<GitHub | undefined> {
   const { GITHUB_TOKEN: token, GITHUB_REPOSITORY: repository } = env
   if (!token || !repository) return undefined
   const [, owner, repo] = /^([\w.-]+)\/([\w.-]+)$/.exec(repository) ?? []

@@ -1,7 +1,3 @@
-import type { Draft, Records } from '../../archive/draft.ts'
-import { recordText } from '../../archive/format.ts'
-import { readJson } from '../outbox-entries.ts'
-
 /** A subject is what one standing issue is about: a site, named by its id, or the monitor's health. */
 export const HEALTH = 'health'
 
@@ -29,22 +25,4 @@ export const DESK_FILE = 'triage/desk.json'
 
 export function subjectPath(subject: string): string {
   return subject === HEALTH ? 'triage/health.json' : `triage/sites/${subject.slice(0, 2)}/${subject}.json`
-}
-
-export async function readRecord<Value = SubjectRecord>(
-  records: Records,
-  path: string,
-): Promise<Partial<Value>> {
-  return (await readJson<Partial<Value>>(records, path)) ?? {}
-}
-
-/** Reads the file afresh, as another run may have changed it, and writes it only if it differs. */
-export async function patchFile<Value = SubjectRecord>(
-  draft: Draft,
-  path: string,
-  patch: (record: Partial<Value>) => Partial<Value>,
-): Promise<void> {
-  const record = await readRecord<Value>(draft, path)
-  const text = recordText(patch(record))
-  if (text !== recordText(record)) draft.write(path, text)
 }

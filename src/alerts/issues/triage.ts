@@ -3,6 +3,7 @@ import type { Site } from '../../watchlist/site.ts'
 import { UserError } from '../../watchlist/user-error.ts'
 import type { Trouble } from '../alert.ts'
 import { clip, defang } from '../inert.ts'
+import { patchFile, readRecord } from '../json-file.ts'
 import { inlineText } from '../markdown.ts'
 import { addVerdict } from '../verdicts.ts'
 import { parseCommands } from './commands.ts'
@@ -11,7 +12,7 @@ import type { GitHub } from './github.ts'
 import { tolerate, troubleOf } from './github-error.ts'
 import { type Marker, readMarker, withMarker } from './marker.ts'
 import { issueNumberOf, OLDEST_FIRST, type Posts, recognisePosts } from './posts.ts'
-import { DESK_FILE, type DeskRecord, patchFile, readRecord } from './records.ts'
+import { DESK_FILE, type DeskRecord } from './records.ts'
 
 type Reading = { github: GitHub; records: Records; sites: Site[] }
 

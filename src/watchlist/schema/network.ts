@@ -1,9 +1,8 @@
+import { DAY_MS } from '../duration.ts'
 import type { Network } from '../watchlist.ts'
 import { addressRange, rdapServer, resolver } from './addresses.ts'
 import { listOf, mapping } from './shapes.ts'
 import { atCommas, duration, text, wholeNumber } from './values.ts'
-
-const DAY_MS = 86_400_000
 
 export const network = mapping({
   timeout: duration(1, DAY_MS).prefault('20s').describe('For one whole visit, body included.'),

@@ -1,8 +1,8 @@
-import type { Diff, DiffLine } from '../../../page/page.ts'
+import type { Diff } from '../../../page/page.ts'
 import type { Alert } from '../../alert.ts'
 import { excerptOf, type MarkedLine } from '../../diff-excerpt.ts'
 import { clip } from '../../inert.ts'
-import { diffBlock, folded } from '../../markdown.ts'
+import { fence, folded } from '../../markdown.ts'
 import { cleanerFor } from '../../shortlist.ts'
 
 type Size = { lines: number; width: number; length: number; rows(line: MarkedLine): string[] }
@@ -20,12 +20,13 @@ export function diffSections(alert: Alert, restLink: string): string[] {
   const show = (diff: Diff | undefined, size: Size): string | undefined => {
     if (!diff?.hunks.length) return undefined
     const excerpt = excerptOf(diff, { ...size, clean: cleanerFor(alert) })
-    const hunks = excerpt.hunks.map((hunk) =>
-      hunk
-        .filter(isNearChange)
-        .flatMap((line) => size.rows(line).map((text): DiffLine => ({ sign: line.sign, text }))),
-    )
-    const { markdown, cut } = diffBlock({ hunks, cut: excerpt.cut }, size.length)
+    const lines = excerpt.hunks.flatMap((hunk, index) => [
+      ...(index > 0 ? ['@@'] : []),
+      ...hunk.filter(isNearChange).flatMap((line) => size.rows(line).map((row) => `${line.sign} ${row}`)),
+    ])
+    const kept = withinLength(lines, size.length)
+    const markdown = fence(kept.join('\n'), 'diff')
+    const cut = excerpt.cut || kept.length < lines.length
     return cut && size !== GLANCE ? `${markdown}\n\nCut here. The rest is in the ${restLink}.` : markdown
   }
   const [glance, full, markup] = [
@@ -38,6 +39,20 @@ export function diffSections(alert: Alert, restLink: string): string[] {
     full && full !== glance && folded('More of the text diff', full),
     markup && folded('Markup diff', markup),
   ].filter((section) => typeof section === 'string')
+}
+
+/** Removals may use only half of the room when both sides are long, so a cut diff shows the start of each. */
+function withinLength(lines: string[], length: number): string[] {
+  const sizeOf = (some: string[]): number => some.reduce((sum, line) => sum + line.length + 1, 0)
+  const isAddition = (line: string): boolean => line.startsWith('+')
+  const additions = sizeOf(lines.filter(isAddition))
+  const forAdditions = Math.min(additions, Math.max(length / 2, length - (sizeOf(lines) - additions)))
+  const room = { additions: forAdditions, others: length - forAdditions }
+  return lines.filter((line) => {
+    const side = isAddition(line) ? 'additions' : 'others'
+    room[side] -= line.length + 1
+    return room[side] >= 0
+  })
 }
 
 /** One line of context is enough to place a change. */

@@ -1,12 +1,13 @@
 import type { Severity } from '../../../watchlist/severity.ts'
 import { table, tableRow } from '../../markdown.ts'
+import { addressOf, quoted } from '../../quote.ts'
 import { alertCount, counted, reasonsOf, stateChange } from '../../shortlist.ts'
 import { BODY_LENGTH, tagOf } from '../marker.ts'
 import { countSites, type List, type ListKind, type Pending } from '../plan.ts'
 import { commandsHelp } from './commands-help.ts'
 import { commitLinks, historyLink, type Place } from './links.ts'
 import { storyOf } from './story.ts'
-import { addressOf, BADGES, HEADLINES, headlineOf, quoted } from './wording.ts'
+import { BADGES, HEADLINES, headlineOf } from './wording.ts'
 
 /** One post of a list, and the alerts that it carries. */
 type Part = { text: string; tags: string[] }

@@ -1,11 +1,12 @@
 import type { Alert } from '../../alert.ts'
 import { clip } from '../../inert.ts'
+import { quoted } from '../../quote.ts'
 import { cleanerFor, reasonsOf } from '../../shortlist.ts'
 import type { Pending } from '../plan.ts'
 import { commandsHelp } from './commands-help.ts'
 import { historyLink, type Place } from './links.ts'
 import { storyOf } from './story.ts'
-import { headlineOf, quoted, timeOf } from './wording.ts'
+import { headlineOf, timeOf } from './wording.ts'
 
 const HOST_LENGTH = 120
 const PATH_LENGTH = 50

@@ -2,10 +2,11 @@ import type { Finding, Sighting } from '../../../rules/snapshot.ts'
 import type { Alert } from '../../alert.ts'
 import { clip } from '../../inert.ts'
 import { inlineCode, table } from '../../markdown.ts'
+import { addressOf, quoted } from '../../quote.ts'
 import type { Pending } from '../plan.ts'
 import { diffSections } from './diffs.ts'
 import { commitLinks, historyLink, type Place } from './links.ts'
-import { addressOf, BADGES, quoted, timeOf } from './wording.ts'
+import { BADGES, timeOf } from './wording.ts'
 
 const REASONS_LENGTH = 8000
 const MOST_CONDITIONS = 10

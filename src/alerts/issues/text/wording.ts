@@ -1,9 +1,7 @@
 import type { RuleName } from '../../../watchlist/rule-names.ts'
 import type { Severity } from '../../../watchlist/severity.ts'
 import type { Alert } from '../../alert.ts'
-import { clip } from '../../inert.ts'
-import { inlineCode, inlineText } from '../../markdown.ts'
-import { cleanerFor, reasonsOf } from '../../shortlist.ts'
+import { reasonsOf } from '../../shortlist.ts'
 
 /** Our own words for each rule. Titles are made of these, so that no page has a say in one. */
 export const HEADLINES: Record<RuleName, string> = {
@@ -54,13 +52,4 @@ export function headlineOf(alert: Alert): string {
 
 export function timeOf({ at }: Alert): string {
   return `${at.slice(0, 16).replace('T', ' ')} UTC`
-}
-
-/** Untrusted text from an alert, as inert Markdown. */
-export function quoted(alert: Alert, text: string, length = 300): string {
-  return inlineText(clip(cleanerFor(alert)(clip(text, length)), length))
-}
-
-export function addressOf(alert: Alert, url = alert.url): string {
-  return inlineCode(clip(cleanerFor(alert)(clip(url, 200)), 200))
 }

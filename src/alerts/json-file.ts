@@ -1,0 +1,19 @@
+import type { Draft, Records } from '../archive/draft.ts'
+import { parseRecord, recordText } from '../archive/format.ts'
+
+/** A file that is not there reads as an empty record. */
+export async function readRecord<Value>(records: Records, path: string): Promise<Partial<Value>> {
+  const text = await records.read(path)
+  return text === undefined ? {} : parseRecord(path, text)
+}
+
+/** Reads the file afresh, as another run may have changed it, and writes it only if it differs. */
+export async function patchFile<Value>(
+  draft: Draft,
+  path: string,
+  patch: (record: Partial<Value>) => Partial<Value>,
+): Promise<void> {
+  const record = await readRecord<Value>(draft, path)
+  const text = recordText(patch(record))
+  if (text !== recordText(record)) draft.write(path, text)
+}
