@@ -1,5 +1,7 @@
 // npm run bench -- [runs] [scale] [aged] [growth] [shards] [validate]
+import { appendFileSync } from 'node:fs'
 import { availableParallelism } from 'node:os'
+import { join } from 'node:path'
 import { runCommand } from '../dist/commands/run.js'
 import { measure, medianOf, printRow } from './speed/measure.ts'
 import { bareDownload, CLI, monitor, newFolder, newRepository, packedKb, startWeb } from './speed/rig.ts'
@@ -86,6 +88,7 @@ async function shards(): Promise<void> {
   const count = 10
   const web = await startWeb(100_000, 10_000)
   const folder = newRepository(web.urls, { pace: '0s' })
+  appendFileSync(join(folder, 'watchlist.yml'), 'branch: data\n')
   for (const name of ['First run', 'Quiet run']) {
     const results = ['--results', newFolder()]
     for (let shard = 1; shard <= count; shard++) {
