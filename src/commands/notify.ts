@@ -14,7 +14,7 @@ export async function notifyCommand(
   options: { watchlist?: string; channel?: string },
   context: Context,
 ): Promise<ExitCode> {
-  const { watchlist, problems } = await openWatchlist(options, context)
+  const { watchlist } = await openWatchlist(options, context)
   const items = [{ alert: testAlert(context.now()) }]
   const sending = { env: context.env, secrets: watchlist.secrets, timeLimitMs: TIME_LIMIT_MS }
   const checks = await Promise.all(
@@ -24,9 +24,7 @@ export async function notifyCommand(
     }),
   )
   for (const check of checks) context.out(renderCheck(check, context.colour))
-  // A channel with a mistake in it is left out of the watchlist, and so was not tried.
-  const maybeUntried = !options.channel && problems.some(({ level }) => level === 'error')
-  return maybeUntried || checks.some(({ level }) => level === 'fail') ? 1 : 0
+  return checks.some(({ level }) => level === 'fail') ? 1 : 0
 }
 
 function chooseChannels(channels: Record<string, Channel>, wanted?: string): [string, Channel][] {

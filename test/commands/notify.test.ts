@@ -4,7 +4,7 @@ import { startService } from '../support/channel-service.ts'
 import { testContext } from '../support/context.ts'
 import { repositoryAt, tempFolder } from '../support/repository.ts'
 
-async function setUp(extraChannel = '') {
+async function setUp(extraChannel = '', site = 'shop.example') {
   const [room, bot] = [await startService('slack'), await startService('telegram')]
   const cwd = tempFolder()
   repositoryAt(cwd).write({
@@ -13,7 +13,7 @@ channels:
   room: { type: slack, url: "\${ROOM_URL}", severity: high }
   bot: { type: telegram, token: "123:bot-token", chat: "-1007", url: "${bot.url}" }
   ${extraChannel}
-sites: [shop.example]
+sites: [${site}]
 `,
   })
   return { room, bot, context: testContext({ cwd, env: { ROOM_URL: room.channel.url } }) }
@@ -24,6 +24,11 @@ test('every channel is tried, whatever its severity', async () => {
   expect(await notifyCommand({}, context)).toBe(0)
   expect(context.stdout).toBe('ok    room (slack): sent\nok    bot (telegram): sent\n')
   expect([...room.shown, ...bot.shown]).toEqual(Array(2).fill(expect.stringContaining('This is a test')))
+})
+
+test('a bad site entry does not fail the channels', async () => {
+  const { context } = await setUp('', 'not a site')
+  expect(await notifyCommand({}, context)).toBe(0)
 })
 
 test('one channel can be named', async () => {
