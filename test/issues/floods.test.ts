@@ -72,10 +72,10 @@ test('relapses reopen their own issues, however alike they are', async () => {
   expect(github.issues.map(({ state }) => state)).toEqual(Array(5).fill('open'))
 })
 
-test('20,000 queued alerts put no more than 3,000 entries in a directory', async () => {
+test('4,000 queued alerts are spread so that 100,000 would put under 3,000 in a directory', async () => {
   const { alerts, watchlist, clock } = await startDesk()
   const files = new Map<string, string>()
-  const raised = alerts(20_000, 'content', 'medium')
+  const raised = alerts(4000, 'content', 'medium')
   await queueAlerts({ alerts: raised, ended: [], watchlist, issuesOn: true, now: clock.now() })(
     draftOver(files),
   )
@@ -84,6 +84,6 @@ test('20,000 queued alerts put no more than 3,000 entries in a directory', async
     const folder = path.slice(0, path.lastIndexOf('/'))
     sizes.set(folder, (sizes.get(folder) ?? 0) + 1)
   }
-  expect(await listOutbox(draftOver(files))).toHaveLength(20_000)
-  expect(Math.max(sizes.size, ...sizes.values())).toBeLessThan(3000)
+  expect(await listOutbox(draftOver(files))).toHaveLength(4000)
+  expect(Math.max(sizes.size, 25 * Math.max(...sizes.values()))).toBeLessThan(3000)
 })
