@@ -23,3 +23,12 @@ export function clip(text: string, length: number): string {
   if (text.length <= length) return text
   return `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`
 }
+
+/** JSON leaves some controls and workflow commands as they are. Escaped, they parse back the same. */
+export function inertJson(value: unknown): string {
+  const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`
+  return JSON.stringify(value, null, 2).replace(
+    /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]|#(?=#\[)/g,
+    escaped,
+  )
+}

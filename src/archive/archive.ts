@@ -1,7 +1,8 @@
 import { UserError } from '../watchlist/user-error.ts'
+import type { Environment } from '../watchlist/variables.ts'
 import type { Records } from './draft.ts'
 import { checkFormat } from './format.ts'
-import { askGit, complaintOf, connectGit, type Environment, type Repository } from './git.ts'
+import { askGit, complaintOf, connectGit, type Repository } from './git.ts'
 import { ROOT } from './layout.ts'
 import { type Objects, openObjects } from './objects.ts'
 

@@ -3,7 +3,8 @@ import { once } from 'node:events'
 import { buffer, text } from 'node:stream/consumers'
 import { GitError, type SimpleGit, simpleGit } from 'simple-git'
 
-export type Environment = Record<string, string | undefined>
+import type { Environment } from '../watchlist/variables.ts'
+
 export type Repository = { root: string; env: Environment; git: SimpleGit }
 
 const SILENCE_LIMIT_MS = 10 * 60_000

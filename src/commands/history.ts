@@ -1,3 +1,4 @@
+import { inertJson } from '../alerts/inert.ts'
 import { renderTimeline, timelineJson } from '../report/history/timeline.ts'
 import type { Context, ExitCode } from './context.ts'
 import { namedHistory, withHistory } from './open-history.ts'
@@ -6,8 +7,6 @@ type HistoryOptions = { site: string; watchlist?: string; json?: boolean }
 
 export async function historyCommand(options: HistoryOptions, context: Context): Promise<ExitCode> {
   const history = await withHistory(options, context, (open) => namedHistory(open, options.site))
-  context.out(
-    options.json ? JSON.stringify(timelineJson(history), null, 2) : renderTimeline(history, context.colour),
-  )
+  context.out(options.json ? inertJson(timelineJson(history)) : renderTimeline(history, context.colour))
   return 0
 }

@@ -3,8 +3,6 @@ import { type Archive, openArchive } from '../archive/archive.ts'
 import { findStoredSite } from '../archive/history/find-site.ts'
 import { shallowNotice } from '../archive/history/shallow.ts'
 import { type SiteHistory, siteVersions } from '../archive/history/versions.ts'
-import { chooseSites } from '../watchlist/choose.ts'
-import type { Site } from '../watchlist/site.ts'
 import { UserError } from '../watchlist/user-error.ts'
 import type { Watchlist } from '../watchlist/watchlist.ts'
 import type { Context } from './context.ts'
@@ -38,11 +36,4 @@ export async function namedHistory({ archive, watchlist }: OpenHistory, name: st
   if (versions.length === 0)
     throw new UserError(`Nothing is stored of ${url} yet. "revisitor run" visits it.`)
   return { url, versions }
-}
-
-/** A mistyped `--only` would otherwise give an empty answer that looks like good news. */
-export function chosenSites({ watchlist }: OpenHistory, only: string | undefined): Site[] {
-  const sites = chooseSites(watchlist.sites, only)
-  if (only && sites.length === 0) throw new UserError(`--only "${only}" matches no category and no site.`)
-  return sites
 }

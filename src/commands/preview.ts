@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { inertLine } from '../alerts/inert.ts'
+import { inertJson, inertLine } from '../alerts/inert.ts'
+import { applyVerdicts } from '../alerts/verdicts.ts'
+import { openArchive } from '../archive/archive.ts'
 import { couldNotSee } from '../page/page.ts'
 import { type Preview, previewOf } from '../rules/preview.ts'
 import { createVisitor, type Visitor } from '../visit/visitor.ts'
@@ -8,6 +10,7 @@ import { loneSite } from '../watchlist/lone-site.ts'
 import { network as networkSettings } from '../watchlist/schema/network.ts'
 import type { Site } from '../watchlist/site.ts'
 import { normaliseSiteUrl } from '../watchlist/site-url.ts'
+import type { Watchlist } from '../watchlist/watchlist.ts'
 import type { Context, ExitCode } from './context.ts'
 import { DEFAULT_WATCHLIST, openWatchlist } from './open-watchlist.ts'
 import { describePreview } from './preview/describe.ts'
@@ -18,7 +21,7 @@ type Options = { url: string; watchlist?: string; select?: string; json?: boolea
 export async function previewCommand(options: Options, context: Context): Promise<ExitCode> {
   const hasWatchlist = options.watchlist !== undefined || existsSync(resolve(context.cwd, DEFAULT_WATCHLIST))
   const watchlist = hasWatchlist ? (await openWatchlist(options, context)).watchlist : undefined
-  const site = siteOf(options, watchlist?.sites ?? [])
+  const site = siteOf(options, watchlist ? await triagedSites(watchlist, context) : [])
   const { network = networkSettings.parse({}), secrets = {} } = watchlist ?? {}
   const visitor = createVisitor({ network, secrets, env: context.env, now: context.now })
   try {
@@ -38,6 +41,12 @@ export async function previewSite(site: Site, visitor: Visitor): Promise<Preview
   return previewOf(site, await visitor.visit(site, { browser: true, second: true }))
 }
 
+/** With what `/ignore` and `/noise` have added. A preview also works where there is no archive. */
+async function triagedSites({ sites, branch }: Watchlist, { cwd, env }: Context): Promise<Site[]> {
+  const archive = await openArchive({ cwd, env, branch }).catch(() => undefined)
+  return archive ? applyVerdicts(archive, sites).finally(archive.close) : sites
+}
+
 function siteOf({ url, select }: Options, sites: Site[]): Site {
   const typed = normaliseSiteUrl(url)
   const listed = sites.find((site) => 'url' in typed && site.url === typed.url)
@@ -46,13 +55,4 @@ function siteOf({ url, select }: Options, sites: Site[]): Site {
   // Read as a watchlist's would be, so that a bad selector is refused in the same words.
   const { reading } = loneSite('https://example.com/', { select })
   return { ...listed, reading: { ...listed.reading, select: reading.select } }
-}
-
-/** JSON leaves some controls and workflow commands as they are. Escaped, they parse back the same. */
-function inertJson(preview: Preview): string {
-  const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`
-  return JSON.stringify(preview, null, 2).replace(
-    /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]|#(?=#\[)/g,
-    escaped,
-  )
 }

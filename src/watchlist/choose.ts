@@ -13,7 +13,10 @@ export function chooseSites(sites: Site[], only?: string): Site[] {
   const members = sites.filter((site) => site.categories.some((category) => category.toLowerCase() === name))
   if (members.length > 0) return members
   const holdsText = holding(only)
-  return sites.filter((site) => holdsText(site.url))
+  const chosen = sites.filter((site) => holdsText(site.url))
+  // A mistyped filter would otherwise give an empty answer that looks like good news.
+  if (chosen.length === 0) throw new UserError(`--only "${only}" matches no category and no site.`)
+  return chosen
 }
 
 /** The one URL that `name` stands for: itself, its host, or a part that no other URL has. */

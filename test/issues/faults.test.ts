@@ -1,5 +1,5 @@
 import nock from 'nock'
-import { afterEach, expect, test } from 'vitest'
+import { afterAll, afterEach, expect, test } from 'vitest'
 import { paceFor } from '../../src/alerts/issues/client.ts'
 import { connectGitHub } from '../../src/alerts/issues/github.ts'
 import { idsOf, startDesk } from '../support/triage-desk.ts'
@@ -7,6 +7,8 @@ import { idsOf, startDesk } from '../support/triage-desk.ts'
 const ALWAYS = Number.POSITIVE_INFINITY
 
 afterEach(() => nock.cleanAll())
+// Later files share this process, and must have real sockets.
+afterAll(() => nock.restore())
 
 test('while the API is down alerts wait, and the next run delivers them with their own commit', async () => {
   const { run, alert, github, issue, outbox } = await startDesk()

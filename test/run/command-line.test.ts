@@ -24,6 +24,11 @@ test('from an empty folder to a printed diff, with git alone', async () => {
   expect(stdout).toMatch(/- .*Monday.*\n.*\+ .*Friday/)
   expect(stdout).not.toContain('\u001b')
   expect(stdout).not.toContain('##[')
+
+  web.routes['/'] = pageOf('Closed', '##[error]x')
+  const report = (await revisitor(folder, ['run', '--all', '--json'])).stdout
+  expect(report).not.toContain('##[')
+  expect(JSON.parse(report).sites[0].title).toBe('##[error]x')
 })
 
 test('a bad entry is skipped with its line, the rest run, and the exit code is 1', async () => {

@@ -2,7 +2,8 @@ import { STATUS_CODES } from 'node:http'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Agent, type Dispatcher, ProxyAgent, request } from 'undici'
 import { basicCredentials, parseProxy } from '../../visit/http/proxy.ts'
-import { type Environment, proxyFromEnvironment } from '../../visit/http/proxy-choice.ts'
+import { proxyFromEnvironment } from '../../visit/http/proxy-choice.ts'
+import type { Environment } from '../../watchlist/variables.ts'
 import { type Connection, type Post, Refusal } from './sender.ts'
 
 type Reply = { status: number; headers: Dispatcher.ResponseData['headers']; text: string }

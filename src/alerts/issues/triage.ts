@@ -37,7 +37,7 @@ const WORTH_PASSING = 50
 const MOST_HEARINGS = 100
 
 /** Reads the commands given since the cursor. It writes nothing until `acknowledge` is called. */
-export async function readTriage(reading: Reading & { now?: Date }): Promise<Triage> {
+export async function readTriage(reading: Reading): Promise<Triage> {
   const { github, records } = reading
   const cursor = await readRecord<Cursor>(records, CURSOR_FILE)
   const posts = recognisePosts(github, (await readRecord<DeskRecord>(records, DESK_FILE)).authors)

@@ -1,11 +1,11 @@
 import type { Alert, Trouble } from '../../alerts/alert.ts'
 import { deliverOutbox, listOutbox } from '../../alerts/outbox.ts'
-import { silencedSites } from '../../alerts/verdicts.ts'
+import { distinctTroubles } from '../../alerts/troubles.ts'
+import { unsilencedAlerts } from '../../alerts/verdicts.ts'
 import { publish } from '../../archive/publish.ts'
 import { tidy } from '../../archive/tidy.ts'
 import type { RunReport } from '../../report/run-report.ts'
 import { renderShortlist } from '../../report/terminal.ts'
-import { hideSecrets } from '../../watchlist/secrets.ts'
 import type { Run } from './open-run.ts'
 import { type Recorded, recordSurveys } from './record.ts'
 import type { Survey } from './survey.ts'
@@ -26,14 +26,17 @@ type Delivered = Pick<RunResult, 'troubles' | 'issues'>
 export async function concludeRun(run: Run, surveys: Survey[]): Promise<RunResult> {
   const { archive, context, options } = run
   const recorded = await recordSurveys(run, surveys)
-  const alerts = await unsilenced(run, recorded.alerts)
+  const alerts = await unsilencedAlerts(archive, recorded.alerts, context.now())
   if (!options.json && alerts.length > 0) context.out(renderShortlist(alerts, context.colour))
 
   const reports = new Map(recorded.reports.map((report) => [report.url, report]))
   const notVisited = run.due.map(({ url }) => url).filter((url) => !reports.has(url))
-  const known = distinct([...run.troubles, ...recorded.troubles, ...leftOver(notVisited)], run)
+  const known = distinctTroubles(
+    [...run.troubles, ...recorded.troubles, ...leftOver(notVisited)],
+    run.watchlist.secrets,
+  )
   const delivered: Delivered = run.dryRun ? { troubles: [], issues: {} } : await deliver(run, recorded, known)
-  const troubles = distinct([...known, ...delivered.troubles], run)
+  const troubles = distinctTroubles([...known, ...delivered.troubles], run.watchlist.secrets)
 
   if (recorded.commit) await tidy(archive)
 
@@ -50,24 +53,12 @@ export async function concludeRun(run: Run, surveys: Survey[]): Promise<RunResul
   }
 }
 
-async function unsilenced({ archive, context }: Run, alerts: Alert[]): Promise<Alert[]> {
-  const silenced = await silencedSites(archive, context.now())
-  return alerts.filter(
-    ({ url, severity }) => !silenced.has(url) || (silenced.get(url) === 'snoozed' && severity === 'high'),
-  )
-}
-
 function leftOver(notVisited: string[]): Trouble[] {
   if (notVisited.length === 0) return []
   const message =
     `Due but not visited: ${notVisited.length}. The next run starts with them. ` +
     'If this keeps happening, raise network.budget or run in shards.'
   return [{ key: 'not-visited', message }]
-}
-
-function distinct(troubles: Trouble[], { watchlist }: Run): Trouble[] {
-  const byKey = new Map(troubles.map(({ key, message }) => [key, hideSecrets(message, watchlist.secrets)]))
-  return [...byKey].map(([key, message]) => ({ key, message }))
 }
 
 async function deliver(run: Run, recorded: Recorded, troubles: Trouble[]): Promise<Delivered> {

@@ -1,11 +1,12 @@
 import { siteId } from '../../archive/layout.ts'
 import { type Ledger, notesOf } from '../../archive/ledger.ts'
+import { DAY_MS, HOUR_MS } from '../../watchlist/duration.ts'
 import type { Site } from '../../watchlist/site.ts'
 
-const WEEK_MS = 7 * 24 * 3_600_000
+const WEEK_MS = 7 * DAY_MS
 /** Scheduled runs start late by uneven amounts. Without slack, every other one would find nothing due. */
 const SLACK_SHARE = 0.25
-const MAX_SLACK_MS = 2 * 3_600_000
+const MAX_SLACK_MS = 2 * HOUR_MS
 
 type Choice = { all: boolean; recheck: string[]; now: Date }
 

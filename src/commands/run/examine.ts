@@ -48,7 +48,8 @@ export async function examine(
   const basis = { site, version, originals, shortcut, weeklyTurn }
 
   // Once a week the page is fetched in full, as some servers answer 304 to anything.
-  const validators = weeklyTurn ? undefined : shortcut?.validators
+  // A takedown is too: its rules need the page on every run.
+  const validators = weeklyTurn || underTakedown ? undefined : shortcut?.validators
   const [answer, registration] = await Promise.all([
     visitor.visit(site, { validators, signal }),
     weeklyTurn || underTakedown ? visitor.registration(site, { urgent: underTakedown }) : undefined,

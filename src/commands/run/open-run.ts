@@ -11,7 +11,7 @@ import { fetchBranch } from '../../archive/remote.ts'
 import { chooseSites } from '../../watchlist/choose.ts'
 import { formatProblem } from '../../watchlist/problem.ts'
 import type { Site } from '../../watchlist/site.ts'
-import { UserError } from '../../watchlist/user-error.ts'
+
 import type { Problem, Watchlist } from '../../watchlist/watchlist.ts'
 import type { Context } from '../context.ts'
 import { openWatchlist } from '../open-watchlist.ts'
@@ -70,10 +70,10 @@ export async function withRun<Result>(
       readLedger(archive),
       listOutbox(archive),
     ])
-    const { triage, sites } = await triageSites(watchlist.sites, archive, github, startedAt)
+    const { triage, sites } = await triageSites(watchlist.sites, archive, github)
     const recheck = triage?.recheck ?? []
     const candidates = new Set([
-      ...chosen(sites, options.only),
+      ...chooseSites(sites, options.only),
       ...sites.filter(({ url }) => recheck.includes(url)),
     ])
     const dueAt = (now: Date): Site[] =>
@@ -98,23 +98,13 @@ async function triageSites(
   sites: Site[],
   archive: Archive,
   github: GitHub | undefined,
-  now: Date,
 ): Promise<Pick<Run, 'triage' | 'sites'>> {
   const triage =
     github &&
-    (await (
-      await import('../../alerts/issues/triage.ts')
-    ).readTriage({ github, records: archive, sites, now }))
+    (await (await import('../../alerts/issues/triage.ts')).readTriage({ github, records: archive, sites }))
   const triaged = openDraft(archive)
   await triage?.edit(triaged)
   return { triage, sites: await applyVerdicts(triaged, sites) }
-}
-
-function chosen(sites: Site[], only: string | undefined): Site[] {
-  const matches = chooseSites(sites, only)
-  if (only && matches.length === 0)
-    throw new UserError(`--only "${only}" matches no category and no site's URL.`)
-  return matches
 }
 
 function skippedEntries(problems: Problem[]): Trouble[] {

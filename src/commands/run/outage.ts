@@ -1,10 +1,11 @@
 import type { Trouble } from '../../alerts/alert.ts'
 import { type Ledger, notesOf } from '../../archive/ledger.ts'
+import { DAY_MS } from '../../watchlist/duration.ts'
 import type { Site } from '../../watchlist/site.ts'
 import type { Outcome } from './outcome.ts'
 
 const LEAST_HOSTS = 10
-const PATIENCE_MS = 24 * 3_600_000
+const PATIENCE_MS = DAY_MS
 
 /** When most hosts that answered last time fall silent together, the fault is far likelier ours than theirs. */
 export function findOutage(outcomes: Outcome[], sites: Site[], ledger: Ledger): Trouble | undefined {

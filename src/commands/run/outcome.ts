@@ -7,6 +7,7 @@ import { digestOf } from '../../page/digest.ts'
 import { type SiteReport, siteReport } from '../../report/run-report.ts'
 import { retryAfterMs } from '../../visit/retry-after.ts'
 import type { Visit } from '../../visit/visit.ts'
+import { DAY_MS } from '../../watchlist/duration.ts'
 import type { RuleName } from '../../watchlist/rule-names.ts'
 import { highestSeverity } from '../../watchlist/severity.ts'
 import type { Examination } from './examine.ts'
@@ -26,7 +27,7 @@ export type Outcome = {
 }
 
 /** A watched site must not be able to put off its own monitoring for long. */
-const MAX_POSTPONEMENT_MS = 24 * 3_600_000
+const MAX_POSTPONEMENT_MS = DAY_MS
 
 export async function outcomeOf(examination: Examination, blobs: Pick<BlobWriter, 'add'>): Promise<Outcome> {
   const { site, version, judgement, visits } = examination

@@ -1,4 +1,4 @@
-import { inertLine } from '../../alerts/inert.ts'
+import { inertJson, inertLine } from '../../alerts/inert.ts'
 import { countStates } from '../../report/run-report.ts'
 import type { Context, ExitCode } from '../context.ts'
 import type { RunResult } from './conclude.ts'
@@ -6,22 +6,25 @@ import type { RunOptions } from './open-run.ts'
 
 export function printResult(result: RunResult, options: RunOptions, context: Context): ExitCode {
   const { report, troubles } = result
-  context.out(options.json ? JSON.stringify(report, null, 2) : closingLine(result, options))
+  context.out(options.json ? inertJson(report) : closingLine(result, options))
   // The watchlist's problems were printed when it was read.
   for (const { key, message } of troubles) if (!key.startsWith('watchlist:')) context.err(inertLine(message))
   return troubles.length > 0 ? 1 : 0
 }
 
-function closingLine({ report, alerts }: RunResult, { dryRun }: RunOptions): string {
+function closingLine({ report, alerts, issues }: RunResult, { dryRun }: RunOptions): string {
   const { sites, notVisited, commit } = report
   if (sites.length + notVisited.length === 0) return 'No site is due. Add --all to visit them anyway.'
   const states = Object.entries(countStates(sites)).filter(([, count]) => count > 0)
+  const silenced = sites.filter(({ alert }) => alert).length - alerts.length
   const baselines = sites.filter(({ change }) => change === 'baseline').length
   return [
     sites.length > 0 &&
       `Visited ${sites.length} (${states.map(([state, count]) => `${count} ${state}`).join(', ')}).`,
     baselines > 0 && `First sight: ${baselines}.`,
     `Alerts: ${alerts.length || 'none'}.`,
+    silenced > 0 && `Muted or snoozed: ${silenced}.`,
+    Object.keys(issues).length > 0 && `Sites posted to issues: ${Object.keys(issues).length}.`,
     dryRun ? 'Dry run: nothing was written or sent.' : commit && `Commit ${commit.slice(0, 7)}.`,
   ]
     .filter(Boolean)

@@ -21,6 +21,8 @@ export function renderChange(
     ...(finalUrl && earlierUrl && finalUrl !== earlierUrl ? [`      now leads to ${shown(finalUrl)}`] : []),
     ...change.findings.map((finding) => `      ${findingLine(finding, colours)}`),
     '',
-    diff.hunks.length > 0 ? renderDiff(diff, colour) : `The ${part} is the same in both.`,
+    diff.hunks.length > 0
+      ? renderDiff(diff, colour)
+      : `The ${part} is the same in both, as far as today's select, remove, ignore and masks show. --whole-page leaves them out.`,
   ].join('\n')
 }

@@ -41,7 +41,12 @@ export function versionHeading({ commit, features }: Version, colours: Colours):
 
 function versionLines(version: Version, colours: Colours): string[] {
   const { findings, kind, quiet } = version.features.change
-  const remark = kind === 'baseline' ? 'first sight' : quiet && `quiet: ${shown(quiet)}`
+  const remark =
+    kind === 'baseline'
+      ? 'first sight'
+      : quiet
+        ? `quiet: ${shown(quiet)}`
+        : findings.length === 0 && `stored for its ${kind}`
   const details = [
     ...findings.map((finding) => findingLine(finding, colours)),
     ...(remark ? [colours.dim(remark)] : []),

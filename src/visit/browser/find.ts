@@ -1,7 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
+import type { Environment } from '../../watchlist/variables.ts'
 import type { Network } from '../../watchlist/watchlist.ts'
-import type { Environment } from '../http/proxy-choice.ts'
 
 const PROGRAMS = [
   'google-chrome',

@@ -1,7 +1,7 @@
 import type { Browser } from 'playwright-core'
+import type { Environment } from '../../watchlist/variables.ts'
 import type { Network } from '../../watchlist/watchlist.ts'
 import { VisitError } from '../failure.ts'
-import type { Environment } from '../http/proxy-choice.ts'
 import { findBrowser } from './find.ts'
 
 const LAUNCH_TIMEOUT_MS = 60_000

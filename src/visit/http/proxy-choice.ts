@@ -1,7 +1,6 @@
+import type { Environment } from '../../watchlist/variables.ts'
 import { bareHost, isListed } from '../guard.ts'
 import { portOf } from './dial.ts'
-
-export type Environment = Readonly<Record<string, string | undefined>>
 
 /** The proxy that the usual variables name for this URL. Lower case wins, as in curl. */
 export function proxyFromEnvironment(url: URL, env: Environment): string | undefined {
