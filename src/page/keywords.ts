@@ -31,8 +31,10 @@ export function withoutOwnHost(text: string, url: string): string {
   const host = hostOf(url)
   const names = [host, registrableDomain(host)].flatMap((name) => [name, domainToUnicode(name)])
   const dotted = [...new Set(names)].filter((name) => name.includes('.'))
-  if (dotted.length === 0) return text
-  const ownName = `(?<![a-z0-9-])(?:www\\.)?(?:${dotted.map(literally).join('|')})(?::\\d+)?(?![a-z0-9-])`
+  const anyName = dotted.map(literally).join('|')
+  // The bare names are found several times faster, and many pages hold none.
+  if (dotted.length === 0 || !new RegExp(anyName, 'i').test(text)) return text
+  const ownName = `(?<![a-z0-9-])(?:www\\.)?(?:${anyName})(?::\\d+)?(?![a-z0-9-])`
   return text.replace(new RegExp(ownName, 'gi'), '\ufffc')
 }
 

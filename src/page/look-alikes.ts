@@ -38,13 +38,13 @@ export function fold(text: string): string {
       .replace(/[\u0300-\u036f]|\p{Default_Ignorable_Code_Point}/gu, '')
       .normalize('NFC')
       // A capital I inside a word may stand for an l, so it becomes a character that passes for both.
-      .replace(/(?<=[a-z])I/g, 'ı')
+      .replace(/I(?<=[a-z]I)/g, 'ı')
       .toLowerCase()
       .replaceAll('ß', 'ss')
       .replaceAll('ς', 'σ')
       .replace(/[‘’ʼ]/g, "'")
       .replace(/[‐–]/g, '-')
-      .replace(/\s+/g, ' ')
+      .replace(/\s{2,}|[^\S ]/g, ' ')
   )
 }
 

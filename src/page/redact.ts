@@ -38,9 +38,11 @@ const PRIVATE_KEY =
 const NAMED_SECRET =
   /((?:AccountKey|SharedAccessKey|secret_?access_?key)\\?["']?\s?[=:]\s?\\?["']?)[A-Za-z0-9+/]{40,100}={0,2}/gi
 
-const IN_KEY = /[\w.~+/\\:=%-]/
-/** Every key holds such a run and prose holds few, so only around these is the slow pattern tried. */
-const KEY_LIKE = new RegExp(`[\\dA-Z_-]${IN_KEY.source.repeat(13)}${IN_KEY.source}*`, 'g')
+const IN_KEY = Uint8Array.from({ length: 128 }, (_, code) =>
+  Number(/[\w.~+/\\:=%-]/.test(String.fromCharCode(code))),
+)
+/** Every key holds such a run and prose holds few, so only in words with one is the slow pattern tried. */
+const KEY_LIKE = /[\dA-Z_-].{13}/
 const SHORTEST_KEY = 16
 const SHORTEST_NAMED_SECRET = 40
 
@@ -50,16 +52,34 @@ export function redactKeys(served: string): string {
   let result = ''
   let copied = 0
   let longest = 0
-  for (const { 0: run, index } of text.matchAll(KEY_LIKE)) {
-    let start = index
-    while (IN_KEY.test(text.charAt(start - 1))) start--
-    const word = text.slice(start, index + run.length)
-    const redacted = word.length < SHORTEST_KEY ? word : word.replace(KEY, REDACTED)
+  for (let start = nextLongWord(text, 0), end = 0; start >= 0; start = nextLongWord(text, end)) {
+    end = start + SHORTEST_KEY
+    while (isInKey(text, end)) end++
+    const word = text.slice(start, end)
+    if (!KEY_LIKE.test(word)) continue
     longest = Math.max(longest, word.length)
+    const redacted = word.replace(KEY, REDACTED)
     if (redacted === word) continue
     result += text.slice(copied, start) + redacted
-    copied = index + run.length
+    copied = end
   }
   result += text.slice(copied)
   return longest < SHORTEST_NAMED_SECRET ? result : result.replace(NAMED_SECRET, `$1${REDACTED}`)
+}
+
+/** Where the next word long enough for a key starts, or -1. Reading backwards skips most of the text. */
+function nextLongWord(text: string, from: number): number {
+  let start = from
+  while (start + SHORTEST_KEY <= text.length) {
+    let at = start + SHORTEST_KEY - 1
+    while (at >= start && isInKey(text, at)) at--
+    if (at < start) return start
+    start = at + 1
+  }
+  return -1
+}
+
+function isInKey(text: string, at: number): boolean {
+  const code = at < text.length ? text.charCodeAt(at) : 0
+  return code < IN_KEY.length && IN_KEY[code] === 1
 }

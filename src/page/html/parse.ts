@@ -13,6 +13,7 @@ export function parseHtml(html: string): Branch {
   let count = 0
   let name = ''
   let value = ''
+  const nameAt = nameReader(html)
   const skip = (): void => {}
   const tokenizer = new Tokenizer(
     {},
@@ -20,13 +21,13 @@ export function parseHtml(html: string): Branch {
       ontext: (start, end) => builder.text(html.slice(start, end)),
       ontextentity: (codePoint) => builder.text(String.fromCodePoint(codePoint)),
       onopentagname(start, end) {
-        tag = html.slice(start, end).toLowerCase()
+        tag = nameAt(start, end)
         attributes = {}
         count = 0
       },
       onattribname(start, end) {
         checkAttributeCount(++count)
-        name = html.slice(start, end).toLowerCase()
+        name = nameAt(start, end)
         value = ''
       },
       onattribdata(start, end) {
@@ -40,7 +41,7 @@ export function parseHtml(html: string): Branch {
       },
       onopentagend: () => builder.open(tag, attributes, false),
       onselfclosingtag: () => builder.open(tag, attributes, true),
-      onclosetag: (start, end) => builder.close(html.slice(start, end).toLowerCase()),
+      onclosetag: (start, end) => builder.close(nameAt(start, end)),
       oncdata: skip,
       oncomment: skip,
       ondeclaration: skip,
@@ -51,4 +52,17 @@ export function parseHtml(html: string): Branch {
   tokenizer.write(html)
   tokenizer.end()
   return builder.root
+}
+
+/** Gives the same string for every use of a name, which makes all later look-ups of it quicker. */
+function nameReader(html: string): (start: number, end: number) => string {
+  const names = new Map<string, string>()
+  return (start, end) => {
+    const served = html.slice(start, end)
+    const known = names.get(served)
+    if (known !== undefined) return known
+    const name = served.toLowerCase()
+    names.set(served, name)
+    return name
+  }
 }
