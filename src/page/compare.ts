@@ -6,15 +6,62 @@ import { changedRegions } from './change/regions.ts'
 import { kindOfTextChange, type Trees, withoutDroppedItems } from './change/text-change.ts'
 import { diffTexts } from './diff.ts'
 import { parseHtml } from './html/parse.ts'
+import type { Branch } from './html/tree.ts'
 import { withClocksOf } from './noise/clock.ts'
 import type { ChangeKind, Comparison, View } from './page.ts'
+import { remembering } from './remember.ts'
 import { wordsOf } from './spacing.ts'
 
 const MAX_WORDS = 200
 const MAX_WORD_LENGTH = 100
+/** The tree of a longer page would hold too much memory while the next site is read. */
+const MAX_REMEMBERED = 500_000
+
+const parseRemembering = remembering(parseHtml)
+
+type Pair = { before: View; after: View }
+type Diffs = Pick<Comparison, 'textDiff' | 'markupDiff'>
+/** Costly parts of a comparison that the caller will not read. They may be left at 0 and empty. */
+type Skipped = { difference?: boolean; regions?: boolean }
 
 /** How two views differ. The work is bounded, however large and unlike they are. */
-export function compareViews(stored: View, seen: View, reading: Reading): Comparison {
+export function compareViews(stored: View, seen: View, reading: Reading, skip: Skipped = {}): Comparison {
+  const pair = align(stored, seen, reading)
+  if (typeof pair === 'string') return unchanged(pair)
+  const { before, after } = pair
+  const trees =
+    isHtml(before) && isHtml(after)
+      ? { before: treeOf(before.markup), after: treeOf(after.markup) }
+      : undefined
+  const links = trees ? movedLinks(trees.before, trees.after) : []
+  const textKind = kindOfTextChange(before, after, trees, reading)
+  const kind = textKind !== 'text' && links.length > 0 ? 'link' : textKind
+  const inText = textKind === 'markup' ? undefined : changedWords(before.text, after.text)
+  const inMarkup = inText && skip.difference ? undefined : changedWords(before.markup, after.markup)
+  const { removed = [], added = [] } = inText ?? inMarkup ?? {}
+  const isShown = kind === 'text' || kind === 'link'
+  return {
+    kind,
+    difference: inMarkup?.difference ?? 0,
+    removed,
+    added,
+    ...diffsOf(pair),
+    links,
+    regions:
+      trees && isShown && !skip.regions
+        ? regionsOf(before, after, trees, kind === 'text' ? [...removed, ...added] : undefined)
+        : [],
+  }
+}
+
+/** The diffs of `compareViews` alone, at a fraction of the cost. */
+export function diffViews(stored: View, seen: View, reading: Reading): Diffs {
+  const pair = align(stored, seen, reading)
+  return typeof pair === 'string' ? unchanged(pair) : diffsOf(pair)
+}
+
+/** The views as they are compared, or the kind of change when nothing is left to compare. */
+function align(stored: View, seen: View, reading: Reading): Pair | ChangeKind {
   const afterText = withClocksOf(stored.text, seen.text)
   const afterMarkup = withClocksOf(stored.markup, seen.markup)
   const before = {
@@ -25,7 +72,7 @@ export function compareViews(stored: View, seen: View, reading: Reading): Compar
   const after = { ...seen, text: afterText, markup: afterMarkup }
   if (before.markup === after.markup && before.text === after.text) {
     // What was taken for a clock has stood still. It is worth storing, to tell when it does change.
-    return unchanged(afterText === seen.text ? 'none' : 'markup')
+    return afterText === seen.text ? 'none' : 'markup'
   }
   if (
     reading.compare === 'text' &&
@@ -33,32 +80,17 @@ export function compareViews(stored: View, seen: View, reading: Reading): Compar
     before.text === after.text &&
     differOnlyIncidentally(before.markup, after.markup)
   )
-    return unchanged('none')
+    return 'none'
   if (after.whole?.kind === 'feed') before.text = withoutDroppedItems(before.text, after.text)
+  return { before, after }
+}
 
-  const trees =
-    isHtml(before) && isHtml(after)
-      ? { before: parseHtml(before.markup), after: parseHtml(after.markup) }
-      : undefined
-  const links = trees ? movedLinks(trees.before, trees.after) : []
-  const textKind = kindOfTextChange(before, after, trees, reading)
-  const kind = textKind !== 'text' && links.length > 0 ? 'link' : textKind
-  const inMarkup = changedWords(before.markup, after.markup)
-  const { removed, added } = textKind === 'markup' ? inMarkup : changedWords(before.text, after.text)
-  const isShown = kind === 'text' || kind === 'link'
-  return {
-    kind,
-    difference: inMarkup.difference,
-    removed,
-    added,
-    textDiff: diffTexts(before.text, after.text),
-    markupDiff: diffTexts(before.markup, after.markup),
-    links,
-    regions:
-      trees && isShown
-        ? regionsOf(before, after, trees, kind === 'text' ? [...removed, ...added] : undefined)
-        : [],
-  }
+function diffsOf({ before, after }: Pair): Diffs {
+  return { textDiff: diffTexts(before.text, after.text), markupDiff: diffTexts(before.markup, after.markup) }
+}
+
+function treeOf(markup: string): Branch {
+  return markup.length > MAX_REMEMBERED ? parseHtml(markup) : parseRemembering(markup)
 }
 
 function unchanged(kind: ChangeKind): Comparison {

@@ -48,7 +48,7 @@ export async function assess(sight: Sight): Promise<Assessment> {
     keptVisit: 0,
     settled: isSettled(scene),
     ended: endedBy(scene),
-    story: alerting.length > 0 ? await storyOf(scene, alerting) : undefined,
+    story: alerting.length > 0 && !sight.brief ? await storyOf(scene, alerting) : undefined,
   }
   return { judgement, scene, storesPage }
 }

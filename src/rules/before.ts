@@ -21,12 +21,12 @@ export type Before = {
   official: boolean
 }
 
-export async function readBefore(stored: Snapshot, site: Site): Promise<Before> {
+export async function readBefore(stored: Snapshot, site: Site, reread = rereadPage): Promise<Before> {
   const { features } = stored
   const official = leadsToOfficial(features, site)
   const known = { stored, features, official, pageState: features.pageState ?? features.state }
   try {
-    const page = stored.page && (await rereadPage(stored.page, site))
+    const page = stored.page && (await reread(stored.page, site))
     const own = official ? undefined : page
     return {
       ...known,

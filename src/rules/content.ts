@@ -1,6 +1,8 @@
+import { isDeepStrictEqual } from 'node:util'
 import { compareViews } from '../page/compare.ts'
 import { digestOf } from '../page/digest.ts'
 import type { Comparison, Mask, Page, View } from '../page/page.ts'
+import { remembering } from '../page/remember.ts'
 import { pick, viewOf } from '../page/view.ts'
 import type { Site } from '../watchlist/site.ts'
 import type { Before } from './before.ts'
@@ -22,19 +24,27 @@ export type Content = {
   versions: { stored: string; seen: string }
 }
 
-type Pair = { site: Site; look: Look; before: Before; masks: Mask[]; selection?: Part }
+type Pair = { site: Site; look: Look; before: Before; masks: Mask[]; selection?: Part; brief?: boolean }
+
+/** A second look mostly shows what the first did. */
+const compareOnce = remembering(
+  (views: Parameters<typeof compareViews>) => compareViews(...views),
+  isDeepStrictEqual,
+)
 
 export async function compareContent(pair: Pair, earlierPage: Page, page: Page): Promise<Content> {
-  const { site, look, before, masks, selection } = pair
+  const { site, look, before, masks, selection, brief } = pair
   const { reading } = site
   const whole = { ...reading, select: undefined }
   const wholeViews = [await viewOf(earlierPage, whole, masks), await viewOf(page, whole, masks)] as const
   const [earlier, now] = selection ? [selection.earlier, selection.now] : wholeViews
   const asView = (value: Omit<View, 'selectorMissing'>): View => ({ ...value, selectorMissing: false })
-  const comparison = earlier && now && compareViews(asView(earlier), asView(now), reading)
+  const skip = { regions: brief, difference: brief && site.judging.threshold === 0 }
+  const comparison = earlier && now && compareOnce([asView(earlier), asView(now), reading, skip])
   const differs = differsAsCompared(pair, comparison) && !(await isOnlyNewlyRemoved(pair, comparison))
   const belowThreshold = differs && (comparison?.difference ?? 0) < site.judging.threshold
-  const wholeTextDiffers = linesOf(wholeViews[0].text, site) !== linesOf(wholeViews[1].text, site)
+  const wholeTextDiffers = (): boolean =>
+    linesOf(wholeViews[0].text, site) !== linesOf(wholeViews[1].text, site)
   const titleCounts = !masks.some(({ region }) => region === TITLE_REGION)
   const nameOf = (value: typeof now, title?: string, bodyHash?: string): string => {
     const compared = { text: linesOf(value?.text, site), off: '', html: value?.markup, exact: bodyHash }
@@ -47,7 +57,7 @@ export async function compareContent(pair: Pair, earlierPage: Page, page: Page):
     comparison,
     changed,
     titleChanged,
-    changedElsewhere: !differs && (selection ? wholeTextDiffers : isWorthKeeping(comparison)),
+    changedElsewhere: !differs && (selection ? wholeTextDiffers() : isWorthKeeping(comparison)),
     belowThreshold,
     versions: { stored, seen: changed || titleChanged ? nameOf(now, look.title, look.bodyHash) : stored },
   }

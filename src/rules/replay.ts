@@ -1,17 +1,36 @@
-import { couldNotSee } from '../page/page.ts'
+import { couldNotSee, type Page, type StoredPage } from '../page/page.ts'
 import { rereadPage } from '../page/read.ts'
+import { remembering } from '../page/remember.ts'
 import type { Site } from '../watchlist/site.ts'
 import { assess } from './assess.ts'
 import { readBefore } from './before.ts'
 import type { Judgement, Tally } from './judgement.ts'
 import { completeLook, type Look } from './look.ts'
 import { FAILURES_THAT_COUNT } from './scene.ts'
-import type { Snapshot } from './snapshot.ts'
+import type { Change, Snapshot } from './snapshot.ts'
 
 type Replayed = { site: Site; stored?: Snapshot; tally: Tally; version: Snapshot }
+type Reread = (page: StoredPage) => Promise<Page>
+
+/** Gives a function that judges one site's archived versions, oldest first, each against those before it. */
+export function replayerOf(site: Site): (version: Snapshot) => Promise<Pick<Change, 'findings'>> {
+  const reread = remembering((page: StoredPage) => rereadPage(page, site), readsAlike)
+  let stored: Snapshot | undefined
+  let tally: Tally = {}
+  return async (version) => {
+    const judgement = await judgeStored({ site, stored, tally, version }, reread)
+    stored = judgement.snapshot ?? stored
+    tally = judgement.tally
+    return judgement.change
+  }
+}
+
+function readsAlike(a: StoredPage, b: StoredPage): boolean {
+  return a.kind === b.kind && a.markup === b.markup && a.source === b.source
+}
 
 /** Judges an archived version as if it were the visit. It was believed at the time, so it gets no second look. */
-export async function judgeStored(replayed: Replayed): Promise<Judgement> {
+async function judgeStored(replayed: Replayed, reread: Reread): Promise<Judgement> {
   const { stored, version } = replayed
   const { seenAt, state, masks } = version.features
   const { takedown } = replayed.site
@@ -19,13 +38,14 @@ export async function judgeStored(replayed: Replayed): Promise<Judgement> {
   const site = { ...replayed.site, takedown: { ...takedown, requested } }
   // Not being able to see is stored only once it counts.
   const tally = couldNotSee(state) ? { ...replayed.tally, failures: FAILURES_THAT_COUNT } : replayed.tally
-  const before = stored && (await readBefore(stored, site))
-  const look = await lookOf(version, site)
-  const { judgement } = await assess({ site, look, before, tally, masking: { masks, seen: undefined } })
-  return { ...judgement, wantsSecondLook: false }
+  const before = stored && (await readBefore(stored, site, reread))
+  const look = await lookOf(version, site, reread)
+  const masking = { masks, seen: undefined }
+  const { judgement } = await assess({ site, look, before, tally, masking, brief: true })
+  return judgement
 }
 
-async function lookOf({ features, page }: Snapshot, site: Site): Promise<Look> {
+async function lookOf({ features, page }: Snapshot, site: Site, reread: Reread): Promise<Look> {
   const { seenAt: at, state, reason, status, dns, certificate, registration } = features
   const seen = { at, state, reason, status, dns, certificate, registration }
   // Such a version carries the page of an earlier one.
@@ -37,7 +57,7 @@ async function lookOf({ features, page }: Snapshot, site: Site): Promise<Look> {
     .filter((url) => features.copies?.includes(url))
   const copies = Object.fromEntries(copied.map((url) => [url, []]))
   return completeLook(
-    { ...seen, finalUrl, redirects, signals, favicon, bodyHash, copies, page: await rereadPage(page, site) },
+    { ...seen, finalUrl, redirects, signals, favicon, bodyHash, copies, page: await reread(page) },
     site,
   )
 }

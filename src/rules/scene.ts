@@ -20,6 +20,8 @@ export type Sight = {
   before?: Before
   tally: Tally
   masking: Masking
+  /** Only the findings' rules and summaries are wanted, so no story, regions or needless score. */
+  brief?: boolean
 }
 
 /** One look beside the stored snapshot, with all the reading done, so that a rule only has to decide. */
@@ -74,7 +76,7 @@ export function putUpBotWall({ state, reason, status }: Look, { features }: Befo
 }
 
 async function readAgainstStored(scene: Scene): Promise<Partial<Scene>> {
-  const { look, before, tally } = scene
+  const { look, before, tally, brief } = scene
   const { page, state, status = 0 } = look
   if (!page || look.official) return {}
   const site = withFormerExclusions(scene.site, before?.features)
@@ -84,7 +86,11 @@ async function readAgainstStored(scene: Scene): Promise<Partial<Scene>> {
   const parts = await readParts(site, page, masks, before)
   const content =
     before?.page && isCompared(scene, before)
-      ? await compareContent({ site, look, before, masks, selection: parts.selection }, before.page, page)
+      ? await compareContent(
+          { site, look, before, masks, selection: parts.selection, brief },
+          before.page,
+          page,
+        )
       : undefined
   const step = { at: look.at, alternating: before?.features.alternating === true }
   const versioned = content && samePlace && !content.belowThreshold

@@ -1,6 +1,6 @@
-import { compareViews } from '../page/compare.ts'
+import { diffViews } from '../page/compare.ts'
 import { diffTexts } from '../page/diff.ts'
-import type { Comparison, Diff } from '../page/page.ts'
+import type { Diff } from '../page/page.ts'
 import { viewOf } from '../page/view.ts'
 import type { RuleName } from '../watchlist/rule-names.ts'
 import { changeKeyOf } from './change-key.ts'
@@ -57,7 +57,7 @@ async function diffsOf(scene: Scene, alerting: Finding[]): Promise<Diffs> {
     }
   }
   const narrowed = alerting.some(({ rule }) => rule === 'content') || !scene.parts?.selection
-  const comparison = (narrowed ? content?.comparison : undefined) ?? (await compareWholePages(scene))
+  const comparison = (narrowed ? content?.comparison : undefined) ?? (await diffWholePages(scene))
   const [textDiff, markupDiff] = [comparison?.textDiff, comparison?.markupDiff].map(unlessEmpty)
   if (textDiff || markupDiff || !content?.changed) return { textDiff, markupDiff }
 
@@ -68,17 +68,11 @@ async function diffsOf(scene: Scene, alerting: Finding[]): Promise<Diffs> {
   }
 }
 
-async function compareWholePages({
-  site,
-  look,
-  before,
-  seen,
-  masking,
-}: Scene): Promise<Comparison | undefined> {
+async function diffWholePages({ site, look, before, seen, masking }: Scene): Promise<Diffs | undefined> {
   if (!seen || !look.page) return undefined
   const whole = { ...site.reading, select: undefined }
   const earlier = before?.page ? await viewOf(before.page, whole, masking.masks) : NO_VIEW
-  return compareViews(earlier, await viewOf(look.page, whole, masking.masks), whole)
+  return diffViews(earlier, await viewOf(look.page, whole, masking.masks), whole)
 }
 
 function unlessEmpty(diff?: Diff): Diff | undefined {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { judgeStored } from '../../src/rules/replay.ts'
+import { replayerOf } from '../../src/rules/replay.ts'
 import { judgeUnchanged } from '../../src/rules/unchanged.ts'
 import { NOT_FOUND, NXDOMAIN, page, parked, TIMEOUT, visitOf, watch } from '../support/timeline.ts'
 
@@ -31,12 +31,11 @@ test('new facts, a takedown, a counted outage and a mask that is due need the fu
 })
 
 async function replay(versions, site) {
-  let [stored, tally] = [undefined, {}]
+  const judgeNext = replayerOf(site)
   const rules = []
   for (const version of versions) {
-    const judgement = await judgeStored({ site, stored, tally, version })
-    ;[stored, tally] = [judgement.snapshot ?? stored, judgement.tally]
-    rules.push(judgement.findings.map(({ rule }) => rule))
+    const { findings } = await judgeNext(version)
+    rules.push(findings.map(({ rule }) => rule))
   }
   return rules
 }

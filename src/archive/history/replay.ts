@@ -1,6 +1,5 @@
 import { LimitError } from '../../page/limit-error.ts'
-import type { Tally } from '../../rules/judgement.ts'
-import { judgeStored } from '../../rules/replay.ts'
+import { replayerOf } from '../../rules/replay.ts'
 import type { Snapshot } from '../../rules/snapshot.ts'
 import type { Site } from '../../watchlist/site.ts'
 import type { Archive } from '../archive.ts'
@@ -26,6 +25,8 @@ export type ReplayBounds = { since?: Date; maxVersions?: number }
 
 /** The least that is worth giving a site when `maxVersions` has to be shared out. */
 const LEAST_SHARE = 5
+/** Enough to save most of the waiting for git, and few enough to hold in memory. */
+const VERSIONS_AT_ONCE = 16
 
 /** Judges stored versions with the sites' settings as given. It makes no request and writes nothing. */
 export async function replayHistory(
@@ -68,12 +69,12 @@ async function replaySite(
   versions: Version[],
   replay: Replay,
 ): Promise<void> {
-  let stored: Snapshot | undefined
-  let tally: Tally = {}
-  for (const version of earlier ? [earlier, ...versions] : versions) {
-    const judgement = await judgeStored({ site, stored, tally, version: await readVersion(archive, version) })
-    stored = judgement.snapshot ?? stored
-    tally = judgement.tally
+  const judgeNext = replayerOf(site)
+  for await (const [version, snapshot] of withSnapshots(
+    archive,
+    earlier ? [earlier, ...versions] : versions,
+  )) {
+    const judgement = await judgeNext(snapshot)
     // The version before the slice is judged only to give the first one something to differ from.
     if (version === earlier) continue
     replay.versions++
@@ -81,5 +82,16 @@ async function replaySite(
     const [was, would] = [alertReasons(features.change), alertReasons(judgement)]
     if (was.length + would.length > 0)
       replay.alerts.push({ url: site.url, at: features.seenAt, commit, was, would })
+  }
+}
+
+async function* withSnapshots(archive: Archive, versions: Version[]): AsyncGenerator<[Version, Snapshot]> {
+  for (let start = 0; start < versions.length; start += VERSIONS_AT_ONCE) {
+    const batch = versions.slice(start, start + VERSIONS_AT_ONCE)
+    yield* await Promise.all(
+      batch.map(
+        async (version): Promise<[Version, Snapshot]> => [version, await readVersion(archive, version)],
+      ),
+    )
   }
 }

@@ -40,13 +40,17 @@ class RunFinder {
 
   constructor(before: string[], after: string[]) {
     const numbers = new Map<string, number>()
-    this.after = Int32Array.from(after, (word, place) => {
-      if (!numbers.has(word)) numbers.set(word, this.places.push([]) - 1)
-      const number = numbers.get(word) as number
+    const numbered = after.map((word, place) => {
+      const number = numbers.get(word) ?? this.places.length
+      if (number === this.places.length) {
+        numbers.set(word, number)
+        this.places.push([])
+      }
       this.places[number]?.push(place)
       return number
     })
-    this.before = Int32Array.from(before, (word) => numbers.get(word) ?? -1)
+    this.after = new Int32Array(numbered)
+    this.before = new Int32Array(before.map((word) => numbers.get(word) ?? -1))
   }
 
   longestIn(range: Range): Run {

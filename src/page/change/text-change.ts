@@ -15,8 +15,12 @@ export function kindOfTextChange(
   reading: Reading,
 ): 'markup' | 'order' | 'removal' | 'text' {
   const isJson = after.whole?.kind === 'json'
-  if (isJson ? before.text === after.text : unspaced(before.text) === unspaced(after.text)) return 'markup'
-  if (!reading.ordered && isReordered(before, after, trees)) return 'order'
+  const changed = withoutSharedEnds(before.text, after.text)
+  // Most changes are told by the few lines that differ, which spares reading the whole text.
+  const keepsLetters = alike(changed, (text) => text.replace(/\s+/g, ''))
+  if (isJson ? before.text === after.text : keepsLetters && alike([before.text, after.text], unspaced))
+    return 'markup'
+  if (!reading.ordered && alike(changed, inAnyOrder) && isReordered(before, after, trees)) return 'order'
   return reading.additionsOnly && addsNothing(before.text, after.text) ? 'removal' : 'text'
 }
 
@@ -29,15 +33,33 @@ export function withoutDroppedItems(before: string, after: string): string {
     .join('\n')
 }
 
+function withoutSharedEnds(beforeText: string, afterText: string): [string, string] {
+  const [before, after] = [linesOf(beforeText), linesOf(afterText)]
+  const most = Math.min(before.length, after.length)
+  let head = 0
+  while (head < most && before[head] === after[head]) head++
+  let tail = 0
+  while (head + tail < most && before.at(-1 - tail) === after.at(-1 - tail)) tail++
+  const middleOf = (lines: string[]): string => lines.slice(head, lines.length - tail).join('\n')
+  return [middleOf(before), middleOf(after)]
+}
+
+function alike([before, after]: [string, string], essenceOf: (text: string) => string): boolean {
+  return essenceOf(before) === essenceOf(after)
+}
+
+function inAnyOrder(text: string): string {
+  return (text.match(/[^\s,;|·•]+/g) ?? []).sort().join(' ')
+}
+
 /** Minifiers and new layouts move white space about. Between digits it separates two numbers. */
 function unspaced(text: string): string {
   return text.replace(/\s+/g, ' ').replace(/(?<!\d) | (?!\d)/g, '')
 }
 
+/** For two views that hold the same words. */
 function isReordered(before: View, after: View, trees: Trees | undefined): boolean {
   const kind = after.whole?.kind
-  const inAnyOrder = (text: string): string => (text.match(/[^\s,;|·•]+/g) ?? []).sort().join(' ')
-  if (inAnyOrder(before.text) !== inAnyOrder(after.text)) return false
   if (kind === 'feed') return linesOf(before.text).sort().join() === linesOf(after.text).sort().join()
   if (kind === 'text')
     return onlyLinesMoved(before.text, after.text) && !valuesSwapped(before.text, after.text)
