@@ -22,7 +22,12 @@ const parseRemembering = remembering(parseHtml)
 type Pair = { before: View; after: View }
 type Diffs = Pick<Comparison, 'textDiff' | 'markupDiff'>
 /** Costly parts of a comparison that the caller will not read. They may be left at 0 and empty. */
-type Skipped = { difference?: boolean; regions?: boolean }
+type Skipped = {
+  difference?: boolean
+  regions?: boolean
+  /** The diff of the markup, when the text has changed. */
+  markupUnderText?: boolean
+}
 
 /** How two views differ. The work is bounded, however large and unlike they are. */
 export function compareViews(stored: View, seen: View, reading: Reading, skip: Skipped = {}): Comparison {
@@ -45,7 +50,11 @@ export function compareViews(stored: View, seen: View, reading: Reading, skip: S
     difference: inMarkup?.difference ?? 0,
     removed,
     added,
-    ...diffsOf(pair),
+    textDiff: diffTexts(before.text, after.text),
+    markupDiff:
+      kind === 'text' && skip.markupUnderText
+        ? { hunks: [], cut: false }
+        : diffTexts(before.markup, after.markup),
     links,
     regions:
       trees && isShown && !skip.regions
@@ -57,7 +66,9 @@ export function compareViews(stored: View, seen: View, reading: Reading, skip: S
 /** The diffs of `compareViews` alone, at a fraction of the cost. */
 export function diffViews(stored: View, seen: View, reading: Reading): Diffs {
   const pair = align(stored, seen, reading)
-  return typeof pair === 'string' ? unchanged(pair) : diffsOf(pair)
+  if (typeof pair === 'string') return unchanged(pair)
+  const { before, after } = pair
+  return { textDiff: diffTexts(before.text, after.text), markupDiff: diffTexts(before.markup, after.markup) }
 }
 
 /** The views as they are compared, or the kind of change when nothing is left to compare. */
@@ -83,10 +94,6 @@ function align(stored: View, seen: View, reading: Reading): Pair | ChangeKind {
     return 'none'
   if (after.whole?.kind === 'feed') before.text = withoutDroppedItems(before.text, after.text)
   return { before, after }
-}
-
-function diffsOf({ before, after }: Pair): Diffs {
-  return { textDiff: diffTexts(before.text, after.text), markupDiff: diffTexts(before.markup, after.markup) }
 }
 
 function treeOf(markup: string): Branch {

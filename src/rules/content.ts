@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
+import { anchorHolds } from '../page/anchor.ts'
 import { compareViews } from '../page/compare.ts'
 import { digestOf } from '../page/digest.ts'
 import type { Comparison, Mask, Page, View } from '../page/page.ts'
@@ -32,6 +33,8 @@ const compareOnce = remembering(
   isDeepStrictEqual,
 )
 
+const withLinesSorted = remembering((text: string) => text.split('\n').sort().join('\n'))
+
 export async function compareContent(pair: Pair, earlierPage: Page, page: Page): Promise<Content> {
   const { site, look, before, masks, selection, brief } = pair
   const { reading } = site
@@ -39,13 +42,15 @@ export async function compareContent(pair: Pair, earlierPage: Page, page: Page):
   const wholeViews = [await viewOf(earlierPage, whole, masks), await viewOf(page, whole, masks)] as const
   const [earlier, now] = selection ? [selection.earlier, selection.now] : wholeViews
   const asView = (value: Omit<View, 'selectorMissing'>): View => ({ ...value, selectorMissing: false })
-  const skip = { regions: brief, difference: brief && site.judging.threshold === 0 }
+  const skip = { regions: brief, markupUnderText: brief, difference: brief && site.judging.threshold === 0 }
   const comparison = earlier && now && compareOnce([asView(earlier), asView(now), reading, skip])
   const differs = differsAsCompared(pair, comparison) && !(await isOnlyNewlyRemoved(pair, comparison))
   const belowThreshold = differs && (comparison?.difference ?? 0) < site.judging.threshold
   const wholeTextDiffers = (): boolean =>
     linesOf(wholeViews[0].text, site) !== linesOf(wholeViews[1].text, site)
-  const titleCounts = !masks.some(({ region }) => region === TITLE_REGION)
+  const titleCounts = !masks.some(
+    (mask) => mask.region === TITLE_REGION && anchorHolds(mask, { text: look.title ?? '', markup: '' }),
+  )
   const nameOf = (value: typeof now, title?: string, bodyHash?: string): string => {
     const compared = { text: linesOf(value?.text, site), off: '', html: value?.markup, exact: bodyHash }
     return digestOf([titleCounts && title, compared[reading.compare]])
@@ -114,5 +119,5 @@ function isWorthKeeping(comparison?: Comparison): boolean {
 }
 
 function linesOf(text: string | undefined, { reading }: Site): string | undefined {
-  return reading.ordered ? text : text?.split('\n').sort().join('\n')
+  return reading.ordered || text === undefined ? text : withLinesSorted(text)
 }

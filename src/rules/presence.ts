@@ -1,7 +1,14 @@
+import { isDeepStrictEqual } from 'node:util'
 import { finderIn, withoutOwnHost } from '../page/keywords.ts'
 import type { Page } from '../page/page.ts'
+import { remembering } from '../page/remember.ts'
 import type { Site } from '../watchlist/site.ts'
 import { unmaskedText, withoutIgnored } from './searched-text.ts'
+
+const finderFor = remembering(
+  ([text, url]: [string, string]) => finderIn(withoutOwnHost(text, url)),
+  isDeepStrictEqual,
+)
 
 export function brandTerms(site: Site): string[] {
   return site.judging.brands.flatMap(({ terms }) => terms)
@@ -13,7 +20,7 @@ export async function presenceOn(page: Page | undefined, site: Site): Promise<Re
   const sought = [...new Set([...site.judging.keywords, ...terms])].sort()
   if (!page || sought.length === 0) return Object.fromEntries(sought.map((keyword) => [keyword, false]))
   const source = site.judging.keywordsIn === 'source' ? await withoutIgnored(page.served, site) : ''
-  const find = finderIn(withoutOwnHost(`${await unmaskedText(page, site)}\n${source}`, site.url))
+  const find = finderFor([`${await unmaskedText(page, site)}\n${source}`, site.url])
   return Object.fromEntries(
     sought.map((keyword) => [keyword, find(keyword, { inWords: terms.includes(keyword) })]),
   )
