@@ -44,7 +44,8 @@ function partOf(fragment: string, { kind }: StoredPage): Part {
   if (nodes.length !== 1 || only === undefined || !isBranch(only)) return { markup, text }
   // Whoever selects one value wants that value, even where the page does not show it.
   const own = only.children.some(isBranch) ? '' : collapseSpace(ownText(only)).trim()
-  if (kind === 'html')
-    return { markup, text: text || own || (only.attributes.content ?? only.attributes.value ?? '') }
-  return { markup, text: own || (kind === 'feed' && textOfFeed(nodes)) || text }
+  if (kind !== 'html') return { markup, text: own || (kind === 'feed' && textOfFeed(nodes)) || text }
+  const { src, data, content, value, href } = only.attributes
+  const embedded = src === undefined ? data : (only.attributes['data-src'] ?? src)
+  return { markup, text: embedded || text || own || (content ?? value ?? href ?? '') }
 }
