@@ -2,6 +2,7 @@ import type { Element, Page, Signals } from './page.ts'
 import { registrableDomain, webUrl } from './registrable-domain.ts'
 import { analyticsIdsOf, isAnalytics } from './signals/analytics.ts'
 import { asksForCard, asksForPassword, hasCart } from './signals/forms.ts'
+import { withInlineFrames } from './signals/frames.ts'
 import { scriptRedirectOf } from './signals/script-redirect.ts'
 
 /** A shell may show a name, a spinner and a word about enabling JavaScript. */
@@ -21,9 +22,10 @@ export function signalsOf(page: Page, finalUrl: string): Signals {
   const base = baseOf(page, finalUrl)
   const target = scriptRedirectOf(scripts)
   const scriptRedirect = target === undefined ? undefined : webUrl(target, base)?.href
+  const framed = withInlineFrames(page)
   return {
-    loginForm: asksForPassword(page),
-    paymentForm: asksForCard(page),
+    loginForm: asksForPassword(framed),
+    paymentForm: asksForCard(framed),
     cart: hasCart(page),
     scriptShell: showsNothing(page) && scripts.some((script) => !isAnalytics(script)),
     ...otherDomains(page, base, finalUrl),

@@ -11,6 +11,12 @@ test.each([
   ['a small shop with a teaser', '<h1>Acme</h1><p>Shoes</p><h2>Coming soon</h2><p>Boots</p><p>$40</p>'],
   ['a market report', `<h1>Names</h1><p>Voice.example is for sale again, brokers confirmed.</p>${prose(4)}`],
   ['a house for sale', '<h1>Rose Cottage is for sale</h1>'],
+  [
+    'the first step of a kit',
+    '<h1>Account suspended</h1><form><input type="email"><button>Next</button></form>',
+  ],
+  ['a lure with a link', '<h1>Account suspended</h1><p>Confirm your identity.</p><a href="/go">Continue</a>'],
+  ['a blog on lapsed names', '<title>The names blog</title><p>This domain is for sale, again.</p>'],
   ['a phishing lure', '<h1>Your account has been suspended</h1><a href="/verify">Restore access</a>'],
   [
     'a contact form with a captcha',

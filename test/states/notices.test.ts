@@ -19,6 +19,8 @@ const PAGES = {
     '<frameset><frame src="https://sedoparking.com/x"></frameset>',
   ],
   suspended: [
+    '<h1>Account suspended</h1><p>If this is your account, contact us.</p><input name="q">',
+    '<h1>Blog has been removed</h1><p>This site has been archived or suspended for a violation.</p>',
     '<title>Account Suspended</title><p>Contact your hosting provider.</p>',
     '<h1>THIS DOMAIN HAS BEEN SEIZED</h1><p>under a warrant issued by a court.</p>',
     '<title>This website has been seized</title><img src="banner.png">',
@@ -55,6 +57,8 @@ const PAGES = {
     '<p>Подтвердите, что вы не робот</p>',
   ],
   gone: [
+    '<h1>Blog has been removed</h1>',
+    '<h1>This listing was ended by the seller</h1>',
     '<h1>404 Not Found</h1>',
     '<title>Page not found | Acme</title><p>Try the search.</p>',
     '<p>Sorry, the page you are looking for does not exist.</p>',

@@ -31,6 +31,7 @@ const CART_LABEL = anyOf(
 const CART_PATH =
   /\/(?:cart|basket|panier|warenkorb|carrito|carrinho|carrello)(?:\/add|\.\w{3,4})?\/?(?:$|[?#])|[?&]add-to-cart=/i
 const NOT_TYPED_INTO = /^(?:hidden|submit|button|reset|image|checkbox|radio|file|search|range|color)$/i
+const SEARCH_NAME = /^[qs]$|search|query/i
 const HINT_ATTRIBUTES = ['name', 'id', 'placeholder', 'aria-label', 'autocomplete', 'title', 'data-stripe']
 /** A longer hint is advice, such as "Describe the fault, and never send us your password". */
 const HINT_LENGTH = 60
@@ -65,6 +66,11 @@ export function asksForCard(page: Page): boolean {
         name === 'iframe' && CARD_FRAME.test(`${src} ${title} ${id}`.toLowerCase()),
     )
   )
+}
+
+/** The first step of a two-step kit asks only for a name or an address. */
+export function asksForDetails(page: Page): boolean {
+  return fieldsOf(page).some(({ attributes }) => !SEARCH_NAME.test(attributes.name ?? attributes.id ?? ''))
 }
 
 export function hasCart({ elements }: Page): boolean {

@@ -1,6 +1,7 @@
 import type { Failure, FailureCode, Response, Visit } from '../../visit/visit.ts'
 import type { Page, Signals, State } from '../page.ts'
 import { webUrl } from '../registrable-domain.ts'
+import { asksForDetails } from '../signals/forms.ts'
 import { signalsOf } from '../signals.ts'
 import { fellBackToHome } from './home-page.ts'
 import { outlineOf } from './outline.ts'
@@ -38,6 +39,7 @@ export function classifyState(look: {
     nameServers: visit.dns?.ns ?? [],
     asksForSecrets: Boolean(signals?.loginForm || signals?.paymentForm),
     doesBusiness: Boolean(signals?.loginForm || signals?.paymentForm || signals?.cart),
+    asksForDetails: page !== undefined && asksForDetails(page),
     outline: page?.kind === 'html' || page?.kind === 'text' ? outlineOf(page) : undefined,
   })
   if (recognised) {

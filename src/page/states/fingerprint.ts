@@ -26,4 +26,6 @@ export type Fingerprint = {
   statuses?: number[]
   /** The notice is shown inside a site's usual menus, or has a form of its own. */
   framed?: true
+  /** Phishing pages borrow its wording, so that does not count on a page that wants the visitor's details. */
+  imitated?: true
 }

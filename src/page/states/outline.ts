@@ -43,7 +43,8 @@ const TITLE_SEPARATOR = / [-–—·•»/] |[|｜]| :: /
 const SENTENCE_END = /\n|(?<=[.!?]) |(?<=[。！])/
 const EDITORIAL = anyOf(
   /^(?:how|why|what|when|should|wie|warum|was|comment|pourquoi|cómo|por qué|qué|como|come|как|почему|что) /,
-  /\b(?:how to|guide|tips|tutorial|explained|examples|templates|ways to|blog|forum|wikipedia|news)\b/,
+  /\b(?:how to|guide|tips|tutorial|explained|examples|templates|ways to|wikipedia|news)\b/,
+  /\b(?:blog|forum)\b(?! (?:at § )?(?:has been|was|is no longer|does not|not found))/,
 )
 
 export function outlineOf(page: Page): Outline {

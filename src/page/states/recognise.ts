@@ -5,7 +5,7 @@ import { PARKING } from './fingerprints/parking.ts'
 import { PLACEHOLDERS } from './fingerprints/placeholders.ts'
 import { SUSPENSIONS } from './fingerprints/suspensions.ts'
 import type { Outline } from './outline.ts'
-import { isHeadline, isSaid, type Wording, wordingOf } from './wording.ts'
+import { isHeadline, isLure, isSaid, type Wording, wordingOf } from './wording.ts'
 
 /** The first row to match wins. Walls lead, because not seeing must never pass for a takedown. */
 const FINGERPRINTS: Fingerprint[] = [
@@ -28,6 +28,8 @@ export type Exhibit = {
   asksForSecrets: boolean
   /** It has one of those, or a cart. */
   doesBusiness: boolean
+  /** It has a field to fill in, other than a search box. */
+  asksForDetails: boolean
   outline?: Outline
 }
 
@@ -64,11 +66,12 @@ function matchesMarkup({ markup, onlyScript }: Fingerprint, page: Outline): bool
 }
 
 function clueOfPage(fingerprint: Fingerprint, exhibit: Exhibit, wording: Wording): Clue | undefined {
-  const { outline, doesBusiness, asksForSecrets } = exhibit
+  const { outline, doesBusiness, asksForSecrets, asksForDetails } = exhibit
   if (!outline || (doesBusiness && !fingerprint.framed)) return undefined
   if (matchesMarkup(fingerprint, outline)) return 'markup'
   // A form with no site around it is the page's purpose, whatever the headline.
   if (asksForSecrets && outline.size === 'thin') return undefined
+  if (fingerprint.imitated && (asksForDetails || isLure(outline))) return undefined
   return isSaid(fingerprint, wording) || isHeadline(fingerprint, wording) ? 'wording' : undefined
 }
 

@@ -1,3 +1,4 @@
+import { anyOf } from '../any-of.ts'
 import type { Fingerprint } from './fingerprint.ts'
 import type { Outline } from './outline.ts'
 
@@ -21,6 +22,11 @@ const REPORTED =
 const ANOTHER_SITE = /^the (?:domain(?: name)?|web ?site|site|account) (?:is|has|was) /
 const DECORATION =
   /^[^\p{L}\p{N}§]{0,9}(?:(?:oops|whoops|sorry|error|§)[^\p{L}\p{N}§]{1,4}(?=.))?|[^\p{L}\p{N}§]{1,9}$/gu
+/** A host tells the owner whom to contact. A kit tells the visitor to prove who they are. */
+const LURE = anyOf(
+  /\b(?:confirm|verify|validate|unlock) your (?:identity|account|details|information)|\b(?:restore|regain) (?:your )?access/,
+  /bestätigen sie ihre (?:identität|daten)|(?:confirme|vérifie)[rz] votre identité|(?:confirm|verific|verifiqu)(?:[ae]|ar) (?:su|tu|sua|la tua) identi/,
+)
 const OPENING_SENTENCES = 5
 const FEW_LINES = 4
 const HEADLINE_LENGTH = 90
@@ -54,6 +60,10 @@ export function isSaid({ says }: Fingerprint, { statements, remarks }: Wording):
 
 export function isHeadline({ headline, framed }: Fingerprint, wording: Wording): boolean {
   return (framed ? wording.framedHeadlines : wording.headlines).some((line) => headline?.test(line))
+}
+
+export function isLure({ sentences }: Outline): boolean {
+  return sentences.some((sentence) => LURE.test(sentence))
 }
 
 function openingPhrase(pattern: RegExp, sentence: string): string | undefined {

@@ -57,6 +57,7 @@ export const SUSPENSIONS: Fingerprint[] = [
   {
     state,
     name: "host's suspension notice",
+    imitated: true,
     landsOn: /^suspended-(?:domain|website)\.\w+\/|\/suspended\.page\/?$/,
     // "Your account has been suspended" is left out: it is what phishing pages say.
     says: anyOf(

@@ -1,0 +1,32 @@
+import { factsOf } from '../html/facts.ts'
+import { parseHtml } from '../html/parse.ts'
+import type { Element, Page } from '../page.ts'
+import { registrableDomain, webUrl } from '../registrable-domain.ts'
+import { PARKING } from '../states/fingerprints/parking.ts'
+
+const FULL_HEIGHT = /(?<!max-|line-)height\s{0,9}:\s{0,9}100(?:%|[dsl]?vh)/i
+const FRAME_RULE = /\biframe\s{0,9}\{[^{}]{0,300}/gi
+
+/** The page, with the elements of the documents that its frames carry in `srcdoc`. */
+export function withInlineFrames(page: Page): Page {
+  const framed = page.elements.flatMap(({ name, attributes: { srcdoc } }) =>
+    name === 'iframe' && srcdoc ? factsOf(parseHtml(srcdoc)).elements : [],
+  )
+  return framed.length > 0 ? { ...page, elements: [...page.elements, ...framed] } : page
+}
+
+/** The domains of frames that fill the window, as an advert does not. Parking firms' own are left out. */
+export function coveringDomainsOf({ elements, served }: Page, finalUrl?: string): string[] {
+  const styledFull = served.match(FRAME_RULE)?.some((rule) => FULL_HEIGHT.test(rule))
+  const covers = ({ name, attributes: { height, style = '' } }: Element): boolean =>
+    name === 'frame' || (name === 'iframe' && (styledFull || height === '100%' || FULL_HEIGHT.test(style)))
+  return elements
+    .filter(covers)
+    .flatMap(({ attributes }) => webUrl(attributes.src ?? '', finalUrl)?.hostname ?? [])
+    .filter((host) => !isParkingFirm(host))
+    .map(registrableDomain)
+}
+
+function isParkingFirm(host: string): boolean {
+  return PARKING.some(({ markup, landsOn }) => markup?.test(`${host}/`) || landsOn?.test(`${host}/`))
+}
