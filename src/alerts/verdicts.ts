@@ -56,8 +56,9 @@ function withVerdict(site: Site, verdict: Verdict): Site {
         reading: { ...reading, remove: [...new Set([...reading.remove, ...verdict.regions])] },
       }
     case 'takedown': {
-      const day = verdict.at.slice(0, 10)
-      return day > (takedown.requested ?? '') ? { ...site, takedown: { ...takedown, requested: day } } : site
+      // It gives a bare date its time, but a second comment on the same day starts no new case.
+      const isNews = verdict.at.slice(0, 10) >= (takedown.requested ?? '')
+      return isNews ? { ...site, takedown: { ...takedown, requested: verdict.at } } : site
     }
     default:
       return site

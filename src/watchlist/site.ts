@@ -90,7 +90,7 @@ export type Condition = { view: 'text' | 'source'; ignoreTags: string[]; trim: b
 )
 
 export type Takedown = {
-  /** The day it was requested, as YYYY-MM-DD; absent when the site is not under takedown. */
+  /** When it was requested: YYYY-MM-DD, or a comment's ISO time. Absent when not under takedown. */
   requested?: string
   confirmAfterMs: number
   remindAfterMs: number

@@ -42,7 +42,7 @@ test("/ignore, /noise and /takedown become the site's settings, until the site i
   await run()
   expect(await site()).toMatchObject({
     reading: { ignore: ['/visitors: \\d+/i', 'ads.example offer'], remove: ['#ticker'] },
-    takedown: { requested: '2026-12-01' },
+    takedown: { requested: expect.stringMatching(/^2026-12-01T/) },
   })
   await forgetSites([SHOP])(draftOver(files))
   expect((await site())?.reading.ignore).toEqual([])
@@ -114,7 +114,7 @@ test('a command behind pages of comments survives a failed call and a lost run',
   expect((await run()).triage?.troubles).toHaveLength(1)
   await run([], { lose: 'all' })
   await run()
-  expect((await site())?.takedown.requested).toBe('2026-12-01')
+  expect((await site())?.takedown.requested).toMatch(/^2026-12-01T/)
   expect(comment.reactions).toEqual(['+1'])
 })
 

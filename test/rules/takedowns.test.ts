@@ -14,12 +14,23 @@ test.each([NOT_FOUND, NXDOMAIN, parked()])(
 test('the confirmation gives the time taken, and a return is a relapse that can be confirmed again', async () => {
   const site = takedown()
   await site.told(page(), NOT_FOUND)
-  expect((await site.run(NOT_FOUND)).findings[0].summary).toContain('4h after the request')
+  expect((await site.run(NOT_FOUND)).findings[0].summary).toContain('on the day of the request of 2026-12-01')
   expect(await site.run(page())).toMatchObject({
     told: ['takedown-relapse high', 'went-live high'],
     story: { recovery: false },
   })
   expect(await site.told(NOT_FOUND, NOT_FOUND)).toEqual(['went-down low', CONFIRMED])
+})
+
+test.each([
+  ['2026-12-01', '2 days after the request of 2026-12-01:'],
+  ['2026-12-03T03:45:00Z', '15m after the request of 2026-12-03:'],
+])('the time taken from %s is no more exact than the request', async (requested, wording) => {
+  const site = watch()
+  site.site = { ...site.site, takedown: { ...site.site.takedown, requested } }
+  site.wait(2 * DAY)
+  await site.told(page(), NOT_FOUND)
+  expect((await site.run(NOT_FOUND)).findings[0].summary).toContain(wording)
 })
 
 test('the two visits must be confirmAfter apart, and in a row', async () => {

@@ -30,7 +30,9 @@ export function renderAbuseNotice(caseFile: CaseFile, capture: Capture): string[
     ...(findings.length > 0 ? ['', 'Our monitoring recorded the following:', '', ...findings] : []),
     '',
     `The last change that we recorded was at ${utcTime(latest.seenAt)}, when its state was "${harmless(latest.state)}".`,
-    ...(latest.takedown ? [`We first asked for its removal on ${harmless(latest.takedown.requested)}.`] : []),
+    ...(latest.takedown
+      ? [`We first asked for its removal on ${harmless(latest.takedown.requested.slice(0, 10))}.`]
+      : []),
     '',
     'Please investigate, disable the site, preserve your records of it, and tell us what you have done.',
     'The attached zip holds the captured responses as a WARC file, with a timeline and checksums.',
