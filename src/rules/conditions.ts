@@ -22,8 +22,8 @@ type KeywordCondition = Extract<Condition, { type: 'keywords' }>
 type Setting = {
   site: Site
   page: Page
-  /** The page has a successful status. An error page lacks every phrase, which proves nothing. */
-  succeeded: boolean
+  /** Any other page, such as an error or an empty one, lacks every phrase, which proves nothing. */
+  live: boolean
   parts: Parts
   before?: Before
   /** Absent when the pages are not compared. */
@@ -65,7 +65,7 @@ function partStanding(
 
 async function keywordStanding(
   condition: KeywordCondition,
-  { site, page, succeeded, parts, before }: Setting,
+  { site, page, live, parts, before }: Setting,
 ): Promise<Pick<Standing, 'met' | 'turned'>> {
   const fragments = [...parts.conditions].filter(([{ type }]) => type === 'fragment').map(([, part]) => part)
   const metOn = async (on: Page, values: (Value | undefined)[], trusted: boolean): Promise<boolean> => {
@@ -78,21 +78,19 @@ async function keywordStanding(
   const met = await metOn(
     page,
     fragments.map(({ now, earlier }) => now ?? earlier),
-    succeeded,
+    live,
   )
   if (!before?.page) return { met, turned: met }
 
   // A setting that the stored page cannot answer starts a quiet baseline.
+  const wasLive = before.pageState === 'live'
   const unknown =
-    before.pageState === 'live' &&
+    wasLive &&
     (condition.within === 'fragments'
       ? fragments.some(({ now, earlier }) => now && !earlier)
       : condition.view === 'source' && before.stored.page?.source === undefined)
   const earlierValues = fragments.map(({ earlier }) => earlier)
-  const succeededThen = before.features.pageState
-    ? before.pageState !== 'gone'
-    : (before.features.status ?? 0) < 300
-  return { met, turned: !unknown && met !== (await metOn(before.page, earlierValues, succeededThen)) }
+  return { met, turned: !unknown && met !== (await metOn(before.page, earlierValues, wasLive)) }
 }
 
 async function searchedBy(

@@ -21,6 +21,8 @@ export type Look = Facts & {
   status?: number
   finalUrl?: string
   redirects: Redirect[]
+  /** The final URL's name has no address. */
+  deadEnd?: boolean
   title?: string
   page?: Page
   signals?: Signals
@@ -73,8 +75,9 @@ async function lookAt(visit: Visit, page: Page | undefined, theCase: Case): Prom
   const facts = learnFacts(stored?.features, visit)
   const signals = page && finalUrl !== undefined ? signalsOf(page, finalUrl) : undefined
   const { state, reason } = classifyState({ url: site.url, visit: { ...visit, ...facts }, page, signals })
+  const route = visit.deadEnd ? { ...visit.deadEnd, deadEnd: true } : { finalUrl, redirects }
   const look = await completeLook(
-    { ...facts, at: visit.at, state, reason, status, finalUrl, redirects, page, signals },
+    { ...facts, ...route, at: visit.at, state, reason, status, page, signals },
     site,
   )
   const favicon = visit.favicon ?? (stored?.features.state === state ? stored.features.favicon : undefined)

@@ -102,14 +102,18 @@ function stateFeatures({ look, before, seen }: Scene): Partial<Draft> {
 function unseenFeatures(scene: Scene): Partial<Draft> {
   const { look, before } = scene
   const { finalUrl, redirects } = look
-  const { glimpsed = [], keywords = {}, state = look.state } = before?.features ?? {}
+  const { glimpsed = [], keywords = {}, state = look.state, signals } = before?.features ?? {}
   const fresh = glimpsesOf(look).filter((name) => keywords[name] !== true)
   // Noting which keywords were sought is what tells a newly listed one from one that has appeared.
   const sought = Object.keys(look.keywords).map((keyword) => [keyword, keywords[keyword] === true])
   return {
     glimpsed: listOrNothing([...new Set([...glimpsed, ...fresh])]),
     ...(couldNotSee(state) && { keywords: Object.fromEntries(sought) }),
-    ...(destinationMoved(scene) && { finalUrl, redirects }),
+    ...(destinationMoved(scene) && {
+      finalUrl,
+      redirects,
+      signals: signals && { ...signals, scriptRedirect: look.signals?.scriptRedirect },
+    }),
   }
 }
 

@@ -18,6 +18,9 @@ export type Parts = { selection?: Part; number?: Part; conditions: Map<Condition
 
 type Reader = (page: Page) => Promise<Value | undefined>
 
+/** A former price is struck out, and WooCommerce repeats it for screen readers. */
+const STRUCK_OUT = 'del, s, strike, [style*="line-through"], .line-through, del + .screen-reader-text'
+
 export async function readParts(site: Site, page: Page, masks: Mask[], before?: Before): Promise<Parts> {
   const read = async (name: string, reader: Reader, needsSource = false): Promise<Part> => {
     const lastGood = before?.features.missing?.[name]
@@ -90,8 +93,13 @@ async function selectionOf(page: Page, site: Site, masks: Mask[]): Promise<Value
 
 async function numberOf(page: Page, site: Site): Promise<Value | undefined> {
   const { select = site.reading.select, decimal } = site.judging.number ?? {}
-  const { text, markup, selectorMissing } = await viewOf(page, { ...site.reading, select }, [])
-  const value = selectorMissing ? undefined : readShownNumber(text, markup, decimal)
+  const readWithout = async (remove: string[]): Promise<number | undefined> => {
+    const { text, markup, selectorMissing } = await viewOf(page, { ...site.reading, select, remove }, [])
+    return selectorMissing ? undefined : readShownNumber(text, markup, decimal)
+  }
+  const { remove } = site.reading
+  const standing = page.kind === 'html' ? await readWithout([...remove, STRUCK_OUT]) : undefined
+  const value = standing ?? (await readWithout(remove))
   return value === undefined ? undefined : { text: String(value), markup: '' }
 }
 

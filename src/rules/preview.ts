@@ -36,11 +36,11 @@ export async function previewOf(site: Site, visit: Visit): Promise<Preview> {
   }
 }
 
-async function pagePreviewOf(site: Site, { page, status = 0 }: Look): Promise<PagePreview | undefined> {
+async function pagePreviewOf(site: Site, { page, state }: Look): Promise<PagePreview | undefined> {
   if (!page) return undefined
   const view = await viewOf(page, site.reading, [])
   const parts = await readParts(site, page, [])
-  const standings = await standingsOf({ site, page, succeeded: status < 300, parts })
+  const standings = await standingsOf({ site, page, live: state === 'live', parts })
   const comparesMarkup = site.reading.compare === 'html'
   return {
     kind: page.kind,

@@ -77,7 +77,7 @@ export function putUpBotWall({ state, reason, status }: Look, { features }: Befo
 
 async function readAgainstStored(scene: Scene): Promise<Partial<Scene>> {
   const { look, before, tally, brief } = scene
-  const { page, state, status = 0 } = look
+  const { page, state } = look
   if (!page || look.official) return {}
   const site = withFormerExclusions(scene.site, before?.features)
   const samePlace = before?.page !== undefined && before.pageState === state
@@ -101,7 +101,7 @@ async function readAgainstStored(scene: Scene): Promise<Partial<Scene>> {
     content,
     missing: content && samePlace ? absent : [],
     alternation: versioned ? alternationOf({ ...content.versions, ...step }, tally.versions) : undefined,
-    standings: await standingsOf({ site, page, succeeded: status < 300, parts, before, content }),
+    standings: await standingsOf({ site, page, live: state === 'live', parts, before, content }),
   }
 }
 

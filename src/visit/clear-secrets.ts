@@ -4,15 +4,21 @@ import { hideSecrets } from '../watchlist/secrets.ts'
 import type { Response, Visit } from './visit.ts'
 
 type Secrets = Record<string, string>
+type Route = Pick<Response, 'finalUrl' | 'redirects'>
 
 /** Sites echo what they are sent, so any text in a visit may hold a secret. */
 export function clearSecrets(visit: Visit, secrets: Secrets): Visit {
   if (Object.keys(secrets).length === 0) return visit
   const hide = (text: string): string => hideSecrets(text, secrets)
-  const { response, failure, dns, certificate } = visit
+  const hideRoute = ({ finalUrl, redirects }: Route): Route => ({
+    finalUrl: hide(finalUrl),
+    redirects: redirects.map((redirect) => ({ ...redirect, url: hide(redirect.url) })),
+  })
+  const { response, failure, deadEnd, dns, certificate } = visit
   return {
     ...visit,
     ...(failure && { failure: { ...failure, message: hide(failure.message) } }),
+    ...(deadEnd && { deadEnd: hideRoute(deadEnd) }),
     ...(certificate && { certificate: { ...certificate, names: certificate.names.map(hide) } }),
     ...(dns && {
       dns: Object.fromEntries(Object.entries(dns).map(([fact, list]) => [fact, list.map(hide)])),
@@ -20,8 +26,7 @@ export function clearSecrets(visit: Visit, secrets: Secrets): Visit {
     ...(response && {
       response: {
         ...response,
-        finalUrl: hide(response.finalUrl),
-        redirects: response.redirects.map((redirect) => ({ ...redirect, url: hide(redirect.url) })),
+        ...hideRoute(response),
         headers: response.headers.map(([name, value]) => [hide(name), hide(value)]),
         ...clearBody(response.body, hide),
         ...(response.address && { address: hide(response.address) }),

@@ -5,6 +5,8 @@ export type Visit = {
   /** Both are present when a response was cut short: over the size limit, or by the time-out. */
   response?: Response
   failure?: Failure
+  /** Where the redirects led, when they ended at a name with no address. */
+  deadEnd?: Pick<Response, 'finalUrl' | 'redirects'>
   /** Each of these is absent when it was not asked for or could not be learnt. */
   dns?: DnsFacts
   certificate?: Certificate

@@ -41,3 +41,33 @@ test('raised cents are cents', async () => {
   const prices = both('<b class="price">$§<sup>99</sup></b>', '1,299', '999')
   expect(await told(...prices, { number: { select: '.price', below: 1000 } })).toBe('number medium')
 })
+
+test.each([
+  '<del>$1,200</del> <ins>$900</ins>',
+  '<span style="text-decoration: line-through">$1,200</span> $900',
+  '<del>$1,200</del><span class="screen-reader-text">Original price was: $1,200.</span><ins>$900</ins>',
+  '<s>$900</s>',
+])('a struck-out price is read only when there is no other: %s', async (sale) => {
+  const prices = both('<b>§</b>', '$1,200', sale)
+  expect(await told(...prices, { number: { select: 'b', below: 1000 } })).toBe('number medium')
+})
+
+test.each(['<img id="a" src="§">', '<iframe id="a" src="§">No frames</iframe>', '<link id="a" href="§">'])(
+  'selecting %s watches its address',
+  async (template) => {
+    expect(await told(...both(template, '/one.png', '/two.png'), { select: '#a' })).toBe('content medium')
+  },
+)
+
+test('a priced "ad" is content when it is much of the page, and an advert otherwise', async () => {
+  const offers = both('<div class="ad"><h2>Used boat</h2><p>§ EUR</p></div>', '500', '400')
+  const small = offers.map((offer) => `<h1>Classifieds</h1>${offer}<p>Meet sellers in a public place.</p>`)
+  expect(await watch().told(...small)).toEqual(['', 'content medium'])
+  expect(await told(...offers)).toBe('')
+})
+
+test("silencing a page's only text is never suggested", async () => {
+  const site = watch()
+  await site.told('<p>Open today</p>', '<p>Closed today</p>')
+  expect((await site.run('<p>Open tomorrow</p>')).findings).toMatchObject([{ suggestion: undefined }])
+})

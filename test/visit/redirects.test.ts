@@ -105,6 +105,12 @@ test('a refresh to a dead name keeps the page, and is not taken for the site bei
   expect(textOf(visit)).toContain('Sign in')
 })
 
+test('a redirect to a dead name says where it led', async () => {
+  const web = await startWebServer({ '/': redirectTo('http://dead.test/kit') })
+  const { deadEnd } = await testVisitor(through(await startDnsServer())).look(web.url())
+  expect(deadEnd).toMatchObject({ finalUrl: 'http://dead.test/kit', redirects: [{ url: web.url() }] })
+})
+
 test('a refresh value gives back its delay and target, however it is spelt', () => {
   const spelling = fc.constantFrom(';url=%', ' ; URL = %', ", url='%'", '; url="%"', ' %')
   const property = fc.property(

@@ -1,6 +1,6 @@
 import { titleOf } from '../html/facts.ts'
-import { layOut } from '../html/layout.ts'
-import { tagSet } from '../html/tags.ts'
+import { layOut, textOf } from '../html/layout.ts'
+import { HEADINGS, tagSet } from '../html/tags.ts'
 import { type Branch, descendants, walk } from '../html/tree.ts'
 import { holdsPaymentAddressOrPhone } from '../payment-details.ts'
 import type { Noise } from './noise.ts'
@@ -12,10 +12,13 @@ const LABELLED =
   /^(?:ad|ads|advert|advertisement|sponsored|anzeige|werbung|publicit[ée]|publicidade?|pubblicità|advertentie|reklama)$/i
 /** A site of classified listings calls its content by these names. */
 const AMBIGUOUS = /(?:^| )(?:ads?|adverts?)(?= |$)/i
+const PRICE = /\p{Sc} ?\d|\d ?(?:\p{Sc}|(?:EUR|USD|GBP|CHF|PLN|kr|zł)(?!\p{L}))/u
+const PRICE_LABEL = /\b(?:price|preis|prix|precio|preço|prezzo|prijs|cena) ?:/i
 const NEVER_INSIDE = tagSet('form input select textarea h1 main')
 const NEVER_ADVERTS = tagSet('html head body script style main h1 form')
 const MAX_TEXT = 500
 const MAX_AMBIGUOUS = 4
+const LEAST_LISTING_SHARE = 0.2
 
 /** The small blocks that the page itself marks as adverts. */
 export function findAdverts(root: Branch, noise: Noise): Branch[] {
@@ -25,9 +28,24 @@ export function findAdverts(root: Branch, noise: Noise): Branch[] {
     marked.push(branch)
     return false
   })
-  const ambiguous = new Set(marked.filter(({ attributes }) => AMBIGUOUS.test(attributes.class ?? '')))
-  const isListing = (branch: Branch): boolean => ambiguous.size > MAX_AMBIGUOUS && ambiguous.has(branch)
-  return marked.filter((branch) => branch.children.length > 0 && !isListing(branch) && maySkip(branch, noise))
+  const ambiguous = marked.filter(({ attributes }) => AMBIGUOUS.test(attributes.class ?? ''))
+  const listings = new Set(ambiguous.length > MAX_AMBIGUOUS ? ambiguous : mainOffers(ambiguous, root))
+  return marked.filter(
+    (branch) => branch.children.length > 0 && !listings.has(branch) && maySkip(branch, noise),
+  )
+}
+
+/** Priced offers that make up much of a page are what the page is about. */
+function mainOffers(blocks: Branch[], root: Branch): Branch[] {
+  const offers = blocks.filter(isOffer)
+  const length = offers.reduce((sum, offer) => sum + textOf(offer).length, 0)
+  return length > 0 && length >= LEAST_LISTING_SHARE * textOf(root).length ? offers : []
+}
+
+function isOffer(block: Branch): boolean {
+  const text = textOf(block)
+  const headed = descendants(block, ({ name }) => HEADINGS.has(name)).length > 0
+  return PRICE_LABEL.test(text) || (headed && PRICE.test(text))
 }
 
 /** Only its scripts stay, since they run with the whole page's rights. */

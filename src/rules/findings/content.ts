@@ -1,6 +1,6 @@
 import type { Comparison, Diff, DiffLine } from '../../page/page.ts'
 import { webUrl } from '../../page/registrable-domain.ts'
-import { becameScriptShell } from '../content.ts'
+import { becameScriptShell, textChanged } from '../content.ts'
 import type { Look } from '../look.ts'
 import type { Scene } from '../scene.ts'
 import type { Finding } from '../snapshot.ts'
@@ -91,7 +91,9 @@ function counted({ length }: string[]): string {
 
 /** A region that changes on every run, but not between two looks, may be news, so only the user may silence it. */
 function suggest({ site, look, before, content }: Scene): string | undefined {
-  if (!before) return undefined
+  // When no line has stayed, nothing would be left to watch.
+  const someTextStays = content?.comparison?.textDiff.hunks.flat().some(({ sign }) => sign === ' ')
+  if (!before || (textChanged(content?.comparison) && !someTextStays)) return undefined
   const { change, seenAt } = before.features
   const running = Date.parse(look.at) - Date.parse(seenAt) <= INTERVALS_APART * site.schedule.everyMs
   const regions = content?.comparison?.regions.filter((region) => change.regions?.includes(region)) ?? []

@@ -10,7 +10,8 @@ export function finalUrlFindings(scene: Scene): Finding[] {
   const earlier = from ? `; it led to ${shortened(from)}` : ''
   if (!to) return [{ rule: 'final-url', severity: 'medium', summary: `No longer redirects${earlier}` }]
   const official = isOfficial(to, site) && !isOfficial(site.url, site)
-  const summary = `Redirects to ${official ? 'the official site ' : ''}${shortened(to)}${earlier}`
+  const dead = look.deadEnd ? ', which does not resolve' : ''
+  const summary = `Redirects to ${official ? 'the official site ' : ''}${shortened(to)}${dead}${earlier}`
   return [{ rule: 'final-url', severity: official ? 'low' : 'medium', summary }]
 }
 
@@ -20,7 +21,8 @@ function withoutMirror(url: string | undefined): string | undefined {
 }
 
 export function destinationMoved({ site, look, otherLook, before, seen, counts }: Scene): boolean {
-  if (!before || !counts || look.finalUrl === undefined) return false
+  // A redirect to a dead name is a definite answer, though it shows no page.
+  if (!before || !(counts || look.deadEnd) || look.finalUrl === undefined) return false
   const [from, to] = [destinationOf(before.features), destinationOf(look)]
   if (withoutMirror(from) === withoutMirror(to)) return false
   const sameHost = authorityOf(from ?? site.url) === authorityOf(to ?? site.url)

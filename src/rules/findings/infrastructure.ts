@@ -1,7 +1,9 @@
 import type { Registration } from '../../visit/visit.ts'
-import type { Scene } from '../scene.ts'
+import { putUpBotWall, type Scene } from '../scene.ts'
 import type { Finding } from '../snapshot.ts'
 import { listed, shortened } from '../wording.ts'
+
+const NULL_ADDRESS = /^[0.:]+$/
 
 // Each of these needs the earlier fact: learning one for the first time is no finding.
 
@@ -11,11 +13,26 @@ export function mailFindings({ look, before }: Scene): Finding[] {
   return [{ rule: 'mail', severity: 'medium', summary: `Can now receive mail, through ${listed(now)}` }]
 }
 
-export function dnsFindings({ look, before }: Scene): Finding[] {
+export function dnsFindings(scene: Scene): Finding[] {
+  const summary = [firstAddress(scene), nameServerChange(scene)].filter(Boolean).join('. ')
+  return summary ? [{ rule: 'dns', severity: 'low', summary }] : []
+}
+
+function nameServerChange({ look, before }: Scene): string {
   const [earlier, now] = [before?.features.dns?.ns, look.dns?.ns]
-  if (!earlier || !now || earlier.join() === now.join()) return []
-  const summary = `Name servers changed from ${listed(earlier) || 'none'} to ${listed(now) || 'none'}`
-  return [{ rule: 'dns', severity: 'low', summary }]
+  if (!earlier || !now || earlier.join() === now.join()) return ''
+  return `Name servers changed from ${listed(earlier) || 'none'} to ${listed(now) || 'none'}`
+}
+
+/** An address is a definite answer, even while the site behind it cannot be seen. */
+function firstAddress({ look, before, seen }: Scene): string {
+  if (!before || seen || putUpBotWall(look, before)) return ''
+  const { state, dns } = before.features
+  const [earlier, now] = [dns, look.dns].map((facts) =>
+    facts?.addresses?.filter((one) => !NULL_ADDRESS.test(one)),
+  )
+  if ((state !== 'unresolved' && state !== 'suspended') || earlier?.length !== 0 || !now?.length) return ''
+  return `Now resolves, to ${listed(now)}, but shows no page: ${look.reason}`
 }
 
 export function registrationFindings({ look, before }: Scene): Finding[] {

@@ -1,4 +1,5 @@
 import type { Signals } from '../../page/page.ts'
+import { coveringDomainsOf } from '../../page/signals/frames.ts'
 import type { Scene } from '../scene.ts'
 import type { Finding } from '../snapshot.ts'
 import { listed } from '../wording.ts'
@@ -11,8 +12,7 @@ type Use = 'scriptDomains' | 'formDomains'
 
 export function scriptFindings(scene: Scene): Finding[] {
   const { look, before, content } = scene
-  // A parked page changes its advertisers, and an error page has scripts of its own.
-  const code = content ? newDomains(scene, 'scriptDomains') : []
+  const code = content ? newDomains(scene, 'scriptDomains') : newCoveringDomains(scene)
   const forms = content || look.state === before?.pageState ? newDomains(scene, 'formDomains') : []
   const clauses = [
     code.length > 0 && `code or a frame comes from ${listed(code)}`,
@@ -31,6 +31,18 @@ export function formerDomains({ look, before }: Scene): string[] | undefined {
     .filter((domain) => !current.includes(domain))
     .slice(-MOST_FORMER_DOMAINS)
   return former.length > 0 ? former : undefined
+}
+
+/**
+ * A parked page changes its advertisers, and an error page has scripts of its own. On those, only a frame
+ * that takes the page's place is news.
+ */
+function newCoveringDomains(scene: Scene): string[] {
+  const { look, before } = scene
+  const fresh = look.state === before?.pageState ? newDomains(scene, 'scriptDomains') : []
+  if (fresh.length === 0 || !look.page) return []
+  const covering = coveringDomainsOf(look.page, look.finalUrl)
+  return fresh.filter((domain) => covering.includes(domain))
 }
 
 function newDomains({ look, otherLook, before, seen }: Scene, use: Use): string[] {

@@ -5,12 +5,19 @@ import { retryAfterMs } from '../retry-after.ts'
 import type { Redirect, Visit } from '../visit.ts'
 import { Cookies } from './cookies.ts'
 import { exchange, type Outgoing, type Reply, type Trip } from './exchange.ts'
-import { failureOnward, isRedirect, type Onward, onwardFrom, TOO_MANY_REDIRECTS } from './redirect.ts'
+import {
+  failureOnward,
+  isDeadName,
+  isRedirect,
+  type Onward,
+  onwardFrom,
+  TOO_MANY_REDIRECTS,
+} from './redirect.ts'
 
 /** A longer Retry-After is left for a later run to obey. */
 const MAX_RETRY_WAIT_MS = 5000
 
-export type Outcome = Pick<Visit, 'response' | 'failure'>
+export type Outcome = Pick<Visit, 'response' | 'failure' | 'deadEnd'>
 
 /** A request, and all that is needed to follow it to its end. */
 export type Errand = {
@@ -33,6 +40,7 @@ export async function follow(errand: Errand, trip: Trip, cookies = new Cookies()
   const ask = (hop: Hop, headWithinMs?: number): Promise<Reply> =>
     askPolitely(hop, errand, trip, cookies, headWithinMs)
   let shown: Outcome = {}
+  let finalUrl: string | undefined
   try {
     let { hop, reply } = await firstAnswer(errand, trip, ask)
     for (;;) {
@@ -43,12 +51,16 @@ export async function follow(errand: Errand, trip: Trip, cookies = new Cookies()
       if (!isRedirect(response)) shown = { response }
       if (redirects.length === MAX_REDIRECTS) return { ...shown, failure: TOO_MANY_REDIRECTS }
       redirects.push({ url: response.finalUrl, status: response.status, by: onward.by })
+      finalUrl = onward.url.href
       await cookies.keepFrom(response)
       hop = nextHop(hop, onward, errand)
       reply = await ask(hop)
     }
   } catch (error) {
-    return { ...shown, failure: redirects.length > 0 ? failureOnward(failureOf(error)) : failureOf(error) }
+    const failure = failureOf(error)
+    if (finalUrl === undefined) return { ...shown, failure }
+    const deadEnd = isDeadName(failure) && { deadEnd: { finalUrl, redirects } }
+    return { ...shown, ...deadEnd, failure: failureOnward(failure) }
   }
 }
 

@@ -37,10 +37,14 @@ export async function onwardFrom(response: Response, method: string): Promise<On
   return { url, by: 'header', keepsMethod: !becomesGet }
 }
 
+export function isDeadName({ code }: Failure): boolean {
+  return ['nxdomain', 'no-address', 'null-address'].includes(code)
+}
+
 /** A dead name further along is no proof that the site, which did answer, is gone. */
 export function failureOnward(failure: Failure): Failure {
-  const isDeadName = ['nxdomain', 'no-address', 'null-address'].includes(failure.code)
-  return { code: isDeadName ? 'bad-redirect' : failure.code, message: `after a redirect, ${failure.message}` }
+  const code = isDeadName(failure) ? 'bad-redirect' : failure.code
+  return { code, message: `after a redirect, ${failure.message}` }
 }
 
 async function refreshFrom(response: Response): Promise<Onward | undefined> {
