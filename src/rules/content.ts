@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from 'node:util'
-import { anchorHolds } from '../page/anchor.ts'
 import { compareViews } from '../page/compare.ts'
 import { digestOf } from '../page/digest.ts'
 import type { Comparison, Mask, Page, View } from '../page/page.ts'
@@ -48,9 +47,7 @@ export async function compareContent(pair: Pair, earlierPage: Page, page: Page):
   const belowThreshold = differs && (comparison?.difference ?? 0) < site.judging.threshold
   const wholeTextDiffers = (): boolean =>
     linesOf(wholeViews[0].text, site) !== linesOf(wholeViews[1].text, site)
-  const titleCounts = !masks.some(
-    (mask) => mask.region === TITLE_REGION && anchorHolds(mask, { text: look.title ?? '', markup: '' }),
-  )
+  const titleCounts = !masks.some(({ region }) => region === TITLE_REGION)
   const nameOf = (value: typeof now, title?: string, bodyHash?: string): string => {
     const compared = { text: linesOf(value?.text, site), off: '', html: value?.markup, exact: bodyHash }
     return digestOf([titleCounts && title, compared[reading.compare]])
