@@ -37,8 +37,14 @@ export type Element = {
 /** One form of noise that was found on a page. */
 export type Masked = { reason: string; count: number; example: string }
 
-/** A region left out of comparisons. `region` is a CSS selector into the normalised page, or a JSONPath. */
-export type Mask = { region: string; since: string }
+/** What stays the same in a region that rotates: its first and last words, and its prices and links. */
+export type Anchor = { starts?: string; ends?: string; values?: string[] }
+
+/**
+ * A region left out of comparisons while its anchor holds. `region` is a CSS selector into the normalised
+ * page, or a JSONPath.
+ */
+export type Mask = { region: string; since: string } & Anchor
 
 /** The part of a page that is compared, after `select`, `remove`, `ignore` and masks. */
 export type View = {

@@ -12,7 +12,7 @@ export { withoutTags } from './html/without-tags.ts'
 /** The part of a page that is compared. Throws LimitError when a selector or pattern takes too long. */
 export async function viewOf(page: StoredPage, reading: Reading, masks: Mask[]): Promise<View> {
   const { select, remove, ignore } = reading
-  const parts = await narrow(page, { select, remove, regions: masks.map(({ region }) => region) })
+  const parts = await narrow(page, { select, remove, masks })
   const joined = (side: keyof Part): string =>
     (parts ?? [])
       .map((part) => part[side])
@@ -38,8 +38,8 @@ export function textOfMarkup(html: string): string {
 }
 
 async function narrow(page: StoredPage, narrowing: Narrowing): Promise<Part[] | undefined> {
-  const { select, remove, regions } = narrowing
-  if (select === undefined && remove.length + regions.length === 0) return [page]
+  const { select, remove, masks } = narrowing
+  if (select === undefined && remove.length + masks.length === 0) return [page]
   if (page.kind === 'json') return (await import('./select/narrow-json.ts')).narrowJson(page, narrowing)
   if (hasTree(page)) return (await import('./select/narrow-markup.ts')).narrowMarkup(page, narrowing)
   return select === undefined ? [page] : undefined

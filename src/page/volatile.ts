@@ -1,3 +1,4 @@
+import { anchorHolds, anchorOf } from './anchor.ts'
 import { changedRegions, MAX_REGIONS } from './change/regions.ts'
 import { parseHtml } from './html/parse.ts'
 import { mayMask } from './maskable.ts'
@@ -6,7 +7,7 @@ import type { Part } from './select/narrowing.ts'
 import { wordsOf } from './spacing.ts'
 import { pick } from './view.ts'
 
-const PRICE = /\p{Sc} ?\d[\d.,]{0,12}|\d[\d.,]{0,12} ?(?:\p{Sc}|(?:USD|EUR|GBP|CHF|kr|zł)(?!\p{L}))/gu
+const POSITION = /:nth-of-type\(\d+\)/g
 
 /** Selectors of the small regions that differ in the stored page and both looks, and are safe to mask. */
 export async function findVolatileRegions(
@@ -21,7 +22,8 @@ export async function findVolatileRegions(
     if (matches.some((parts) => parts.length !== 1)) continue
     const parts = matches.flat() as [Part, Part, Part]
     const isWholePage = first.kind === 'html' && parts[1].text === first.text
-    if (!isWholePage && isVolatile(...parts)) regions.push(region)
+    if (isWholePage || !isVolatile(...parts)) continue
+    if (!(await hasShifted(region, stored, first))) regions.push(region)
   }
   return regions
 }
@@ -35,19 +37,25 @@ async function regionsBetween(first: StoredPage, second: StoredPage): Promise<st
   return paths.length > MAX_REGIONS ? [] : paths
 }
 
-function isVolatile(stored: Part, first: Part, second: Part): boolean {
+/** Once siblings have come or gone, a position names another element in the stored page. */
+async function hasShifted(region: string, stored: StoredPage, seen: StoredPage): Promise<boolean> {
+  const peers = seen.kind === 'json' ? region.replace(/\[\d+\]/g, '[*]') : region.replace(POSITION, '')
+  return peers !== region && (await pick(stored, peers)).length !== (await pick(seen, peers)).length
+}
+
+/** It differs in all three versions, and to mask it would hide nothing new that both looks agree on. */
+export function isVolatile(stored: Part, first: Part, second: Part): boolean {
   const parts = [stored, first, second]
   const side = first.text === second.text ? 'markup' : 'text'
   if (new Set(parts.map((part) => part[side])).size < 3) return false
   return (
-    parts.every(({ markup }) => mayMask(markup)) && !holdsLastingChange(stored.text, first.text, second.text)
+    parts.every(({ markup }) => mayMask(markup)) &&
+    anchorHolds(anchorOf(first, second), stored) &&
+    !sharesNewWords(stored.text, first.text, second.text)
   )
 }
 
-/** A mask would hide for good what both looks agree on: a price, or new words beside the noise. */
-function holdsLastingChange(stored: string, first: string, second: string): boolean {
-  const prices = new Set(second.match(PRICE))
-  if (first.match(PRICE)?.some((price) => prices.has(price))) return true
+function sharesNewWords(stored: string, first: string, second: string): boolean {
   const words = wordsOf(first)
   const again = new Set(wordsOf(second))
   const shared = words.filter((word) => again.has(word))

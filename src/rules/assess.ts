@@ -38,15 +38,17 @@ export async function assess(sight: Sight): Promise<Assessment> {
     page: storesPage ? storedFormOf(look.page) : before?.stored.page,
   }
   const doubtful = alerting.length > 0 || kind === 'state' || (storesPage && kind !== 'settings')
+  const unproved = masksMayHideNews(scene)
   const judgement: Judgement = {
-    wantsSecondLook: before !== undefined && (doubtful || (!!scene.content && masksAreDue(masking, look.at))),
+    wantsSecondLook:
+      before !== undefined && (doubtful || unproved || (!!scene.content && masksAreDue(masking, look.at))),
     sighting: sightingOf(look),
     findings,
     change,
     snapshot: writes ? snapshot : undefined,
     tally: tallyOf(scene),
     keptVisit: 0,
-    settled: isSettled(scene),
+    settled: isSettled(scene) && (storesPage || !unproved),
     ended: endedBy(scene),
     story: alerting.length > 0 && !sight.brief ? await storyOf(scene, alerting) : undefined,
   }
@@ -91,6 +93,13 @@ function tallyOf({ tally, failures, masking, alternation }: Scene): Tally {
     ...(Object.keys(versions).length > 0 && { versions }),
     ...(Object.keys(masks).length > 0 && { masks }),
   }
+}
+
+/** Only a second look can tell whether a masked region still rotates, or has something new to say. */
+function masksMayHideNews({ site, look, before, content, masking }: Scene): boolean {
+  if (!content || masking.masks.length === 0) return false
+  const side = site.reading.compare === 'html' ? 'markup' : 'text'
+  return look.page?.[side] !== before?.page?.[side] || look.title !== before?.title
 }
 
 /** The same response would teach nothing more. */

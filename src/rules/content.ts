@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
+import { anchorHolds } from '../page/anchor.ts'
 import { compareViews } from '../page/compare.ts'
 import { digestOf } from '../page/digest.ts'
 import type { Comparison, Mask, Page, View } from '../page/page.ts'
@@ -47,7 +48,7 @@ export async function compareContent(pair: Pair, earlierPage: Page, page: Page):
   const belowThreshold = differs && (comparison?.difference ?? 0) < site.judging.threshold
   const wholeTextDiffers = (): boolean =>
     linesOf(wholeViews[0].text, site) !== linesOf(wholeViews[1].text, site)
-  const titleCounts = !masks.some(({ region }) => region === TITLE_REGION)
+  const titleCounts = !masks.some((mask) => hidesTitles(mask, [before.title, look.title]))
   const nameOf = (value: typeof now, title?: string, bodyHash?: string): string => {
     const compared = { text: linesOf(value?.text, site), off: '', html: value?.markup, exact: bodyHash }
     return digestOf([titleCounts && title, compared[reading.compare]])
@@ -63,6 +64,10 @@ export async function compareContent(pair: Pair, earlierPage: Page, page: Page):
     belowThreshold,
     versions: { stored, seen: changed || titleChanged ? nameOf(now, look.title, look.bodyHash) : stored },
   }
+}
+
+function hidesTitles(mask: Mask, titles: (string | undefined)[]): boolean {
+  return mask.region === TITLE_REGION && titles.every((text = '') => anchorHolds(mask, { text, markup: '' }))
 }
 
 export function textChanged(comparison?: Comparison): boolean {

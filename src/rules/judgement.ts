@@ -20,8 +20,17 @@ export type Tally = {
   failures?: number
   /** When each recent version of the page was last seen, to within a week. */
   versions?: Record<string, string>
-  /** When each masked region was last seen to be volatile. One with no mask was unmasked by a person. */
-  masks?: Record<string, string>
+  /** By region. One with no mask was unmasked by a person. */
+  masks?: Record<string, MaskNotes>
+}
+
+export type MaskNotes = {
+  /** When the region was last seen to be volatile, to within a week. */
+  provedAt: string
+  /** Digests of texts that are known to come and go, so that two looks agree on one only by chance. */
+  pool: string[]
+  /** Digests of the new texts that both looks agreed on, one for each of the latest runs in a row. */
+  streak?: string[]
 }
 
 /** An official page, for telling copies of it. */

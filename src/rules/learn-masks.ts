@@ -1,49 +1,97 @@
+import { anchorHolds, anchorOf, sharedEnds } from '../page/anchor.ts'
+import { digestOf } from '../page/digest.ts'
+import { maskApplies, NO_PART } from '../page/maskable.ts'
 import type { Mask, Page } from '../page/page.ts'
+import type { Part } from '../page/select/narrowing.ts'
 import { pick, viewOf } from '../page/view.ts'
-import { findVolatileRegions } from '../page/volatile.ts'
+import { findVolatileRegions, isVolatile } from '../page/volatile.ts'
 import type { Site } from '../watchlist/site.ts'
 import type { Look } from './look.ts'
-import { type Masking, masksAreDue, reviseMasks, TITLE_REGION } from './masks.ts'
+import { addMasks, type Candidate, type Masking, masksAreDue, reviseMask, TITLE_REGION } from './masks.ts'
 import type { Sight } from './scene.ts'
+
+/** Of the stored page, the first look and the second. */
+type Three<T> = [T, T, T]
+type Version = { page: Page; title?: string }
 
 /** The masks after two looks that saw the same state: new ones, renewed ones, and less those that lapse. */
 export async function learnMasks(sight: Omit<Sight, 'look'>, first: Look, second: Look): Promise<Masking> {
-  const { site, before, masking } = sight
+  const { site, before } = sight
   const { state, page, at, official } = first
   const compared =
     (state === 'live' || state === 'placeholder') && !official && site.reading.compare !== 'exact'
-  if (!compared || before?.pageState !== state || !before.page || !page || !second.page) return masking
+  if (!compared || before?.pageState !== state || !before.page || !page || !second.page) return sight.masking
+  const versions: Three<Version> = [
+    { page: before.page, title: before.title },
+    { page, title: first.title },
+    { page: second.page, title: second.title },
+  ]
 
-  const volatile = new Set<string>()
-  for (const region of await findVolatileRegions(before.page, page, second.page)) {
-    const [[one], [two]] = [await pick(page, region), await pick(second.page, region)]
+  let { masking } = sight
+  const due = masksAreDue(masking, at)
+  const changed: string[] = []
+  for (const mask of sight.masking.masks) {
+    const parts = await partsOf(mask.region, versions)
+    const [held, ...holds] = parts.map((part) => maskApplies(mask, part))
+    const broken = !holds.includes(true)
+    const needed = due && (await hidesDifference(mask, sight.masking.masks, versions, site))
+    const proof = { broken, needed, shown: digestOf(parts[1].text), agreed: agreedOn(parts, site) }
+    masking = reviseMask(masking, mask, proof, at)
+    // A looser mask, learnt now, would hide the very change that ended this one.
+    if (held && !masking.masks.includes(mask)) changed.push(mask.region)
+  }
+  const candidates = await candidatesIn(versions, site, at)
+  const unchanged = candidates.filter(({ region }) => !changed.includes(region))
+  return addMasks(masking, unchanged, at)
+}
+
+async function candidatesIn(versions: Three<Version>, site: Site, at: string): Promise<Candidate[]> {
+  const [stored, first, second] = versions.map(({ page }) => page) as Three<Page>
+  const regions = await findVolatileRegions(stored, first, second)
+  const candidates: Candidate[] = []
+  for (const region of first.kind === 'html' ? [...regions, TITLE_REGION] : regions) {
+    const [old, one, two] = await partsOf(region, versions)
+    // The second look's text is left out of the pool: it may be an edit that is there to stay.
+    const candidate = { region, ...anchorOf(one, two), pool: [digestOf(old.text), digestOf(one.text)] }
+    if (region === TITLE_REGION) {
+      if (isVolatile(old, one, two)) candidates.push(candidate)
+      continue
+    }
     // Markup is quiet already, and a mask on a signed link would hide its move to another host.
-    if (site.reading.compare !== 'html' && one?.text === two?.text) continue
+    if (site.reading.compare !== 'html' && one.text === two.text) continue
     // To mask all that the user selected would be to stop watching.
-    const { text } = await viewOf(page, site.reading, [{ region, since: at }])
-    if (/[\p{L}\p{N}]/u.test(text)) volatile.add(region)
+    const { text } = await viewOf(first, site.reading, [{ region, since: at }])
+    if (/[\p{L}\p{N}]/u.test(text)) candidates.push(candidate)
   }
-  const titles = new Set([before.title, first.title, second.title])
-  if (page.kind === 'html' && titles.size === 3) volatile.add(TITLE_REGION)
+  return candidates
+}
 
-  for (const mask of masksAreDue(masking, at) ? masking.masks : []) {
-    const needed =
-      mask.region === TITLE_REGION
-        ? first.title !== second.title
-        : await hidesDifference(mask, masking.masks, [page, second.page], site)
-    if (needed) volatile.add(mask.region)
+async function partsOf(region: string, [stored, first, second]: Three<Version>): Promise<Three<Part>> {
+  const partOf = async ({ page, title = '' }: Version): Promise<Part> =>
+    region === TITLE_REGION ? { text: title, markup: '' } : ((await pick(page, region))[0] ?? NO_PART)
+  return [await partOf(stored), await partOf(first), await partOf(second)]
+}
+
+/** Names what is new and the same in both looks: the whole region, or words at either end of it. */
+function agreedOn([stored, one, two]: Three<Part>, { reading }: Site): string | undefined {
+  if (one.text !== two.text) {
+    const ends = sharedEnds(one.text, two.text)
+    return anchorHolds(ends, stored) ? undefined : digestOf(ends)
   }
-  return reviseMasks(masking, [...volatile], at)
+  if (one.text !== stored.text) return digestOf(one.text)
+  const isNewMarkup = reading.compare === 'html' && one.markup === two.markup && one.markup !== stored.markup
+  return isNewMarkup ? digestOf(one.markup) : undefined
 }
 
 /** To be renewed, a mask need only be what makes the two looks agree. */
 async function hidesDifference(
   mask: Mask,
   masks: Mask[],
-  [one, two]: [Page, Page],
-  site: Site,
+  [, one, two]: Three<Version>,
+  { reading }: Site,
 ): Promise<boolean> {
+  if (mask.region === TITLE_REGION) return one.title !== two.title
   const agreeUnder = async (some: Mask[]): Promise<boolean> =>
-    (await viewOf(one, site.reading, some)).markup === (await viewOf(two, site.reading, some)).markup
+    (await viewOf(one.page, reading, some)).markup === (await viewOf(two.page, reading, some)).markup
   return (await agreeUnder(masks)) && !(await agreeUnder(masks.filter((other) => other !== mask)))
 }

@@ -69,6 +69,8 @@ test.each([
   [['#tip'], ['Visitor number 1', 'Visitor number 2', 'Visitor number 3']],
   [[], ['Hello', 'Goodbye', 'Hello']],
   [[], ['Hello', 'Goodbye', 'Goodbye']],
+  [['#tip'], ['Ebb at $10 today', 'Flood at $10 now', 'Neap at $10 soon']],
+  [[], ['Open. Red sky tonight', 'Shut. Any old port', 'Shut. Fair winds blow']],
   [[], ['$10, lot a', '$90, lot b', '$90, lot c']],
   [[], ['In stock, lot a', 'Sold out, lot b', 'Sold out, lot c']],
   [[], ['Call 555-010-0001', 'Call 555-010-0002', 'Call 555-010-0003']],

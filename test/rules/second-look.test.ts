@@ -44,10 +44,9 @@ test.each([
 
 test('a volatile region is masked, after which it touches nothing and hides no other change', async () => {
   const site = await masked()
-  expect((await site.run(quote('Slack water'))).untouched).toBe(true)
-  expect((await site.run(quote('High tide', '<p>Closed</p>'))).findings).toMatchObject([
-    { added: ['Closed'] },
-  ])
+  expect((await site.run(quote('Slack water'), quote('Spring tide'))).untouched).toBe(true)
+  const looks = ['High tide', 'Low water'].map((text) => quote(text, '<p>Closed</p>'))
+  expect((await site.run(...looks)).findings).toMatchObject([{ added: ['Closed'] }])
 })
 
 test.each([
@@ -92,5 +91,5 @@ test('a title that differs on every look is masked', async () => {
   const site = watch()
   await site.run(page('', 'Ebb'))
   expect((await site.run(page('', 'Flood'), page('', 'Slack'))).told).toEqual([])
-  expect((await site.run(page('', 'Neap'))).untouched).toBe(true)
+  expect((await site.run(page('', 'Neap'), page('', 'Spring'))).untouched).toBe(true)
 })

@@ -1,6 +1,6 @@
 import { exec, type JsonValue } from 'jsonpath-rfc9535'
 import { formatJson, isContainer, type Json, parseJson, textOfJson } from '../formats/json.ts'
-import { mayMask } from '../maskable.ts'
+import { maskApplies } from '../maskable.ts'
 import type { StoredPage } from '../page.ts'
 import { withinTime } from '../time-limit.ts'
 import type { Narrowing, Part } from './narrowing.ts'
@@ -14,16 +14,14 @@ export function pickJson(page: StoredPage, selector: string): Part[] {
 }
 
 /** Undefined when `select` matches nothing. */
-export function narrowJson(
-  page: StoredPage,
-  { select = '$', remove, regions }: Narrowing,
-): Part[] | undefined {
+export function narrowJson(page: StoredPage, { select = '$', remove, masks }: Narrowing): Part[] | undefined {
   const root = parseJson(page.markup)
   const selected = find(root, select)
   if (selected.length === 0) return undefined
-  const masked = regions
-    .map((region) => find(root, region))
-    .filter((found) => mayMask(found.map(({ value }) => formatJson(value)).join('\n')))
+  const masked = masks.map((mask) => {
+    const [found] = find(root, mask.region)
+    return found && maskApplies(mask, partOf(found.value)) ? [found] : []
+  })
   const unwanted = [...remove.map((selector) => find(root, selector)), ...masked].flat()
   const removed = new Set(unwanted.map(({ path }) => JSON.stringify(path)))
   const isKept = ({ path }: Found): boolean => !removed.has(JSON.stringify(path))

@@ -3,7 +3,7 @@ import { layOutXml, parseXml } from '../formats/xml.ts'
 import { layOut } from '../html/layout.ts'
 import { parseHtml } from '../html/parse.ts'
 import { isBranch, ownText } from '../html/tree.ts'
-import { mayMask } from '../maskable.ts'
+import { maskApplies } from '../maskable.ts'
 import type { StoredPage } from '../page.ts'
 import { collapseSpace } from '../spacing.ts'
 import { Document, isInside, type Match } from './document.ts'
@@ -17,16 +17,16 @@ export async function pickMarkup(page: StoredPage, selector: string): Promise<Pa
 /** Undefined when `select` matches nothing. */
 export async function narrowMarkup(
   page: StoredPage,
-  { select, remove, regions }: Narrowing,
+  { select, remove, masks }: Narrowing,
 ): Promise<Part[] | undefined> {
   const document = new Document(page.markup, page.kind !== 'html')
   // Every selector is resolved before anything goes, or `nth-child` would count differently.
   const selected = select === undefined ? document.roots() : await document.find(select)
   if (select !== undefined && selected.length === 0) return undefined
   const unwanted: Match[][] = await Promise.all(remove.map((selector) => document.find(selector)))
-  for (const region of regions) {
-    const matches = await document.find(region)
-    if (mayMask(matches.map((match) => document.markupOf(match)).join('\n'))) unwanted.push(matches)
+  for (const mask of masks) {
+    const [match] = await document.find(mask.region)
+    if (match && maskApplies(mask, partOf(document.markupOf(match), page))) unwanted.push([match])
   }
 
   const removed = new Set(unwanted.flat())
