@@ -41,7 +41,7 @@ export type Masked = { reason: string; count: number; example: string }
 export type Anchor = { starts?: string; ends?: string; values?: string[] }
 
 /**
- * A region left out of comparisons while its anchor holds. `region` is a CSS selector into the normalised
+ * A region left out of comparisons while its anchor holds. `region` is a selector into the normalised
  * page, or a JSONPath.
  */
 export type Mask = { region: string; since: string } & Anchor

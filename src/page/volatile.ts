@@ -1,13 +1,15 @@
 import { anchorHolds, anchorOf } from './anchor.ts'
 import { changedRegions, MAX_REGIONS } from './change/regions.ts'
 import { parseHtml } from './html/parse.ts'
+import { type Branch, descendants, ownText } from './html/tree.ts'
 import { mayMask } from './maskable.ts'
 import type { StoredPage } from './page.ts'
 import type { Part } from './select/narrowing.ts'
 import { wordsOf } from './spacing.ts'
 import { pick } from './view.ts'
 
-const POSITION = /:nth-of-type\(\d+\)/g
+const POSITION = /:nth-of-type\(\d+\)|\[\d+\]$/g
+const BARE_TEXT = 'xpath:/html/body/text()[normalize-space()]'
 
 /** Selectors of the small regions that differ in the stored page and both looks, and are safe to mask. */
 export async function findVolatileRegions(
@@ -30,11 +32,27 @@ export async function findVolatileRegions(
 
 async function regionsBetween(first: StoredPage, second: StoredPage): Promise<string[]> {
   if (first.kind === 'html') {
-    return changedRegions(parseHtml(first.markup), parseHtml(second.markup)).map(({ selector }) => selector)
+    const [one, two] = [parseHtml(first.markup), parseHtml(second.markup)]
+    if (bareWordsOf(one) !== bareWordsOf(two)) return bareRegionsBetween(first, second)
+    return changedRegions(one, two).map(({ selector }) => selector)
   }
   if (first.kind !== 'json') return []
   const paths = (await import('./change/json-paths.ts')).changedPaths(first.markup, second.markup)
   return paths.length > MAX_REGIONS ? [] : paths
+}
+
+function bareWordsOf(root: Branch): string {
+  const [body = root] = descendants(root, ({ name }) => name === 'body')
+  return wordsOf(ownText(body)).join(' ')
+}
+
+/** Text directly in the body has no element of its own, so only XPath can name it. */
+async function bareRegionsBetween(first: StoredPage, second: StoredPage): Promise<string[]> {
+  const [ones, twos] = [await pick(first, BARE_TEXT), await pick(second, BARE_TEXT)]
+  const regions = ones.flatMap(({ text }, index) =>
+    text === twos[index]?.text ? [] : `${BARE_TEXT}[${index + 1}]`,
+  )
+  return ones.length === twos.length && regions.length <= MAX_REGIONS ? regions : []
 }
 
 /** Once siblings have come or gone, a position names another element in the stored page. */

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { couldNotSee } from '../page/page.ts'
 import { exclusionsOf } from './before.ts'
 import { factsDiffer } from './facts.ts'
-import { destinationMoved } from './findings/final-url.ts'
+import { destinationMoved, destinationRotates } from './findings/final-url.ts'
 import { nextNumber } from './findings/number.ts'
 import { formerDomains } from './findings/script.ts'
 import { glimpsesOf } from './glimpses.ts'
@@ -71,6 +71,7 @@ function pageFeatures(scene: Scene): Draft {
     masks: [],
     copies: site.judging.brands.length > 0 ? before?.features.copies : undefined,
     stillServing: scene.stillServing || undefined,
+    rotatingDestination: destinationRotates(scene) || undefined,
     formerDomains: formerDomains(scene),
     missing: lastGoodValues(scene.missing),
     leftOut: exclusionsOf(site),

@@ -47,6 +47,8 @@ export type Features = Omit<Sighting, 'keywords'> & {
   copies?: string[]
   /** The site has returned to an earlier version of its page. */
   alternating?: true
+  /** The site redirects to another host on every look. */
+  rotatingDestination?: true
   /** The last good value of each selector and fragment that has stopped matching. */
   missing?: Record<string, { text: string[]; markup: string[] }>
   /** The `remove` and `ignore` settings. What they cover may be out of date in the stored page. */

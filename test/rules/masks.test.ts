@@ -106,3 +106,9 @@ test('a response whose masked region is unproved is never left to the fast path'
   expect((await site.run(page('<p>Recall</p>'), TIMEOUT)).settled).toBe(false)
   expect((await site.run(page('<p>Recall</p>'))).settled).toBe(false)
 })
+
+test('text directly in the body is masked, and the text beside it is not', async () => {
+  const { told } = await rotating('Welcome<br>*<br>Delivery takes 2 days')
+  const slower = 'Welcome<br>*<br>Delivery takes 3 days'
+  expect(await told(slower, slower)).toEqual([CONTENT, ''])
+})

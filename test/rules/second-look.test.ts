@@ -93,3 +93,13 @@ test('a title that differs on every look is masked', async () => {
   expect((await site.run(page('', 'Flood'), page('', 'Slack'))).told).toEqual([])
   expect((await site.run(page('', 'Neap'), page('', 'Spring'))).untouched).toBe(true)
 })
+
+test('a redirect to a new host on every look is told once, and again when it settles', async () => {
+  const site = watch()
+  const run = (...hosts) =>
+    site.run(...hosts.map((host) => ({ body: page(), finalUrl: `https://${host}.example/` })))
+  await run('a')
+  expect((await run('b', 'c')).findings[0].summary).toContain('another host on each visit')
+  expect((await run('d', 'e')).untouched).toBe(true)
+  expect((await run('f', 'f')).told).toEqual(['final-url medium'])
+})

@@ -11,7 +11,8 @@ export function finalUrlFindings(scene: Scene): Finding[] {
   if (!to) return [{ rule: 'final-url', severity: 'medium', summary: `No longer redirects${earlier}` }]
   const official = isOfficial(to, site) && !isOfficial(site.url, site)
   const dead = look.deadEnd ? ', which does not resolve' : ''
-  const summary = `Redirects to ${official ? 'the official site ' : ''}${shortened(to)}${dead}${earlier}`
+  const rotating = destinationRotates(scene) ? ', and to another host on each visit' : ''
+  const summary = `Redirects to ${official ? 'the official site ' : ''}${shortened(to)}${dead}${rotating}${earlier}`
   return [{ rule: 'final-url', severity: official ? 'low' : 'medium', summary }]
 }
 
@@ -20,11 +21,20 @@ function withoutMirror(url: string | undefined): string | undefined {
   return url?.replace(/(?<=^https?:\/\/)www?\d+\./, 'www.')
 }
 
-export function destinationMoved({ site, look, otherLook, before, seen, counts }: Scene): boolean {
+/** The two looks were sent to two other hosts, as the adverts of parked domains do. */
+export function destinationRotates({ site, look, otherLook }: Scene): boolean {
+  if (!otherLook) return false
+  const ends = [look, otherLook].map((each) => withoutMirror(destinationOf(each)) ?? site.url)
+  return new Set([site.url, ...ends].map(authorityOf)).size === 3
+}
+
+export function destinationMoved(scene: Scene): boolean {
+  const { site, look, otherLook, before, seen, counts } = scene
   // A redirect to a dead name is a definite answer, though it shows no page.
   if (!before || !(counts || look.deadEnd) || look.finalUrl === undefined) return false
   const [from, to] = [destinationOf(before.features), destinationOf(look)]
   if (withoutMirror(from) === withoutMirror(to)) return false
+  if (before.features.rotatingDestination && destinationRotates(scene)) return false
   const sameHost = authorityOf(from ?? site.url) === authorityOf(to ?? site.url)
   // Walls and error pages have addresses of their own, so only a move to another host is believed.
   if (!seen) return !sameHost && to !== undefined
