@@ -10,7 +10,7 @@ export function isRenderable(response: Response): boolean {
 }
 
 /** A browser stays on the page that it was showing. */
-export function isDownload(response: Response): boolean {
+function isDownload(response: Response): boolean {
   return (
     response.status === 204 ||
     /^attachment/i.test(headerOf(response, 'content-disposition') ?? '') ||
