@@ -152,7 +152,8 @@ class Visitor {
     })
     if (!enquiry) return { ...visit, ...outcome }
     await unlessLate(enquiry.done, DNS_GRACE_MS, deadline)
-    return { ...visit, ...outcome, dns: { ...enquiry.facts } }
+    // Sorted, or the order in which answers came would show in the snapshot.
+    return { ...visit, ...outcome, dns: Object.fromEntries(Object.entries(enquiry.facts).sort()) }
   }
 
   async #enquire(host: string, names: Names, deadline: Deadline): Promise<Enquiry> {

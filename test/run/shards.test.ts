@@ -45,9 +45,8 @@ test('shards store the same files as one run, in one commit, and a campaign sees
   scene.web.routes['*'] = pageOf('Chains and shackles')
   expect((await scene.runInShards()).code).toBe(0)
   await whole.run()
-  expect(scene.remote.git('rev-parse', 'main:snapshots/sites')).toBe(
-    whole.git('rev-parse', 'HEAD:snapshots/sites'),
-  )
+  const siteFiles = (repository) => repository.git('grep', '', 'main', '--', 'snapshots/sites')
+  expect(siteFiles(scene.remote)).toBe(siteFiles(whole))
   expect(scene.github.issues).toHaveLength(1)
 })
 
