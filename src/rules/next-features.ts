@@ -28,7 +28,7 @@ export function nextFeatures(scene: Scene, storesPage: boolean): Draft {
     certificate: look.certificate,
     registration: look.registration,
     masks: masking.masks,
-    takedown: counts ? takedown?.progress : earlier.takedown,
+    takedown: counts || takedown ? takedown?.progress : earlier.takedown,
     lastLive: lastLiveOf(scene, state),
     ...(alternation && { alternating: alternation.alternating || undefined }),
     ...(seen && look.page && look.copies && { copies: listOrNothing(Object.keys(look.copies)) }),

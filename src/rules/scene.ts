@@ -8,7 +8,7 @@ import type { Look } from './look.ts'
 import { dropMasks, type Masking } from './masks.ts'
 import { listParts, type Part, type Parts, readParts } from './parts.ts'
 import type { Finding } from './snapshot.ts'
-import { isStillServing, pageName, type TakedownStep, takedownStep } from './takedown.ts'
+import { isBackInDisguise, isStillServing, pageName, type TakedownStep, takedownStep } from './takedown.ts'
 import { type Alternation, alternationOf } from './versions.ts'
 
 export type Sight = {
@@ -64,7 +64,7 @@ export async function setScene(sight: Sight): Promise<Scene> {
     missing: [],
     standings: [],
   }
-  if (scene.counts) scene.takedown = await takedownStep(scene)
+  if (scene.counts || isBackInDisguise(scene)) scene.takedown = await takedownStep(scene)
   return seen ? { ...scene, ...(await readAgainstStored(scene)) } : scene
 }
 

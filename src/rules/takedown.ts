@@ -37,6 +37,12 @@ export function isStillServing({ page, state, title }: Look, before?: Before): b
   return resemblance(before.page.text, page.text) >= least
 }
 
+/** The page that was taken down is served again, under a status that says we were turned away. */
+export function isBackInDisguise({ look, before }: Pick<Sight, 'look' | 'before'>): boolean {
+  const { takedown, lastLive } = before?.features ?? {}
+  return couldNotSee(look.state) && !!takedown?.confirmedAt && !!look.page && lastLive === pageName(look.page)
+}
+
 export async function takedownStep(sight: Sight): Promise<TakedownStep | undefined> {
   const { site, look, before, tally } = sight
   const { requested, confirmAfterMs, remindAfterMs } = site.takedown
@@ -48,7 +54,8 @@ export async function takedownStep(sight: Sight): Promise<TakedownStep | undefin
   const proof = unseen ? undefined : await proofOfRemoval(sight)
 
   if (progress.confirmedAt) {
-    const back = !proof && (sight.stillServing || (look.state === 'live' && !look.official))
+    const back =
+      !proof && (sight.stillServing || isBackInDisguise(sight) || (look.state === 'live' && !look.official))
     if (!back) return { progress, proof }
     const relapses = [...progress.relapses, look.at]
     return { progress: { requested, remindedAt: progress.remindedAt, relapses }, event: 'relapse' }

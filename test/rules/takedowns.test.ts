@@ -77,3 +77,14 @@ test('a site still up gets one reminder', async () => {
   site.wait(3 * DAY)
   expect(await site.told(page(), page())).toEqual(['takedown-overdue medium', ''])
 })
+
+test('the same page back under a 403 is a relapse at once, and a plain 403 is not', async () => {
+  const site = takedown()
+  await site.told(page(), NOT_FOUND, NOT_FOUND)
+  const [turnedAway, disguised] = [
+    { status: 403, body: '<h1>Forbidden</h1>' },
+    { status: 403, body: page() },
+  ]
+  expect(await site.told(turnedAway, NOT_FOUND)).toEqual(['state medium', 'state low'])
+  expect(await site.told(disguised, disguised)).toEqual(['takedown-relapse high', ''])
+})
