@@ -22,15 +22,6 @@ export function loadWatchlist(
   return readWatchlist(file, (name) => readTextFile(resolve(cwd, name), name), env)
 }
 
-/** One file's text. The files that it includes are not read. */
-export function parseWatchlist(
-  text: string,
-  options: { file?: string; env?: Environment } = {},
-): LoadedWatchlist {
-  const main = checkMainFile(options.file ?? 'watchlist.yml', text)
-  return 'problems' in main ? main : assemble(main, [], new Variables(options.env ?? {}))
-}
-
 /** Without `env`, nothing is expanded. */
 export async function readWatchlist(
   file: string,

@@ -1,8 +1,8 @@
 import { siteFolder } from '../../src/archive/layout.ts'
 import { snapshotFiles } from '../../src/archive/site-files.ts'
 import { judge } from '../../src/rules/judge.ts'
-import { parseWatchlist } from '../../src/watchlist/load.ts'
 import { testContext } from './context.ts'
+import { parseWatchlist } from './parse-watchlist.ts'
 import { tempRepository } from './repository.ts'
 
 const FILLER =

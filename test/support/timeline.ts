@@ -1,5 +1,5 @@
 import { judge } from '../../src/rules/judge.ts'
-import { parseWatchlist } from '../../src/watchlist/load.ts'
+import { parseWatchlist } from './parse-watchlist.ts'
 
 export const URL = 'https://watched.example/'
 export const HOUR = 3_600_000

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
-import { loadWatchlist, parseWatchlist } from '../../src/watchlist/load.ts'
+import { loadWatchlist } from '../../src/watchlist/load.ts'
 import { testContext } from './context.ts'
+import { parseWatchlist } from './parse-watchlist.ts'
 import { repositoryAt, tempFolder } from './repository.ts'
 
 /** The watchlist in a text that must have no problem. */

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { parseWatchlist } from '../../src/watchlist/load.ts'
+import { parseWatchlist } from '../support/parse-watchlist.ts'
 import { entryWith, problemsIn } from '../support/watchlists.ts'
 
 test.each([

@@ -4,8 +4,9 @@ import { load } from 'js-yaml'
 import { expect, test } from 'vitest'
 import * as z from 'zod'
 import { watchlistJsonSchema } from '../../src/watchlist/json-schema.ts'
-import { loadWatchlist, parseWatchlist } from '../../src/watchlist/load.ts'
+import { loadWatchlist } from '../../src/watchlist/load.ts'
 import { RULE_NAMES } from '../../src/watchlist/rule-names.ts'
+import { parseWatchlist } from '../support/parse-watchlist.ts'
 
 const root = join(import.meta.dirname, '../..')
 const read = (path) => readFileSync(join(root, path), 'utf8')

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { parseWatchlist } from '../../src/watchlist/load.ts'
 import { hideSecrets } from '../../src/watchlist/secrets.ts'
+import { parseWatchlist } from '../support/parse-watchlist.ts'
 import { problemsIn, siteWith, soundWatchlist } from '../support/watchlists.ts'
 
 test('a secret is expanded in the request, and nowhere in the identity', () => {
