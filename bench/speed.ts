@@ -4,7 +4,16 @@ import { availableParallelism } from 'node:os'
 import { join } from 'node:path'
 import { runCommand } from '../dist/commands/run.js'
 import { measure, medianOf, printRow } from './speed/measure.ts'
-import { bareDownload, CLI, monitor, newFolder, newRepository, packedKb, startWeb } from './speed/rig.ts'
+import {
+  bareDownload,
+  CLI,
+  lastCommitKb,
+  monitor,
+  newFolder,
+  newRepository,
+  packedKb,
+  startWeb,
+} from './speed/rig.ts'
 import { urlwatchQuietRun } from './speed/urlwatch.ts'
 
 async function runs(): Promise<void> {
@@ -26,6 +35,7 @@ async function runs(): Promise<void> {
 
   await web.set({ edition: 1, changed: 5 })
   printRow('5% changed', await monitor(folder, 50), floor)
+  console.log(`Its commit, packed against the one before: ${lastCommitKb(folder).toFixed(0)} KB`)
   await web.set({ edition: 2, changed: 5, hanging: 2, dead: 10 })
   const mixedFloor = await bareDownload(web.urls)
   printRow('Bare download, 10% dead, 2% hanging', mixedFloor, mixedFloor)
@@ -61,8 +71,9 @@ async function aged(): Promise<void> {
     await web.set({ edition, changed: 100 })
     await runCommand({ all: true, only: web.urls[edition - 1], workers: 0 }, context)
   }
-  await web.set({})
-  await monitor(old, 1000)
+  // A new edition: a return to the first would mark every site as alternating, which is a cost of its own.
+  await web.set({ edition: 1001, changed: 100 })
+  for (const folder of [young, old]) await monitor(folder, 1000)
   const base = await medianOf(5, () => monitor(young, 0))
   printRow('Quiet run, young repository', base, base)
   printRow('Quiet run after 1,000 runs', await medianOf(5, () => monitor(old, 0)), base)
@@ -75,11 +86,7 @@ async function growth(): Promise<void> {
   await monitor(folder, 0)
   const baseline = packedKb(folder)
   for (let run = 0; run < 100; run++) await monitor(folder, 0)
-  const afterQuiet = packedKb(folder)
-  await web.set({ edition: 1, changed: 5 })
-  await monitor(folder, 50)
-  console.log(`1,000 baselines: ${baseline} KB. 100 quiet runs: ${afterQuiet - baseline} KB.`)
-  console.log(`50 changes: ${packedKb(folder) - afterQuiet} KB.`)
+  console.log(`1,000 baselines: ${baseline} KB. 100 quiet runs: ${packedKb(folder) - baseline} KB.`)
   web.close()
 }
 

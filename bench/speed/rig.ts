@@ -73,3 +73,9 @@ export function packedKb(folder: string): number {
     /size-pack: (\d+)/.exec(execFileSync('git', ['count-objects', '-v'], { cwd: folder }).toString())?.[1],
   )
 }
+
+/** What a push of the last commit would send. */
+export function lastCommitKb(folder: string): number {
+  const args = ['pack-objects', '--quiet', '--thin', '--revs', '--stdout']
+  return execFileSync('git', args, { cwd: folder, input: 'HEAD\n^HEAD~\n', maxBuffer: 1 << 28 }).length / 1024
+}
