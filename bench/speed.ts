@@ -31,7 +31,7 @@ async function runs(): Promise<void> {
 
   const peer = await urlwatchQuietRun(web.urls)
   if (peer) printRow('urlwatch, quiet run (ratio to ours)', peer, quiet)
-  else console.log('urlwatch is not installed.')
+  else console.log('There is no figure for urlwatch.')
 
   await web.set({ edition: 1, changed: 5 })
   printRow('5% changed', await monitor(folder, 50), floor)

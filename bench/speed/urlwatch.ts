@@ -24,5 +24,11 @@ export async function urlwatchQuietRun(urls: string[]): Promise<Cost | undefined
     './cache.db',
   ]
   await measure('urlwatch', args, folder)
-  return measure('urlwatch', args, folder)
+  const cost = await measure('urlwatch', args, folder)
+  // It exits 0 when its filter fails, and then does next to no work.
+  if (cost.stdout.includes('ERROR:')) {
+    console.log('urlwatch reported errors. Its text filter needs the package python3-html2text.')
+    return undefined
+  }
+  return cost
 }
