@@ -69,14 +69,15 @@ describeWithBrowser('in a browser', () => {
       '/bounce': redirectTo(forbidden.url()),
       '/away': redirectTo(other.url('/image')),
       '/worker.js': javascript(`${attempts(other.url('/socket'))}.then(() => postMessage(''))`),
-      '/': `<img src="${forbidden.url()}"><img src="/away"><iframe src="${forbidden.url()}"></iframe>
+      // The page listens before the frame exists, or a quick frame would go unheard.
+      '/': `${script('const framed = new Promise((done) => { onmessage = done })')}
+        <img src="${forbidden.url()}"><img src="/away"><iframe src="${forbidden.url()}"></iframe>
         <link rel="preconnect" href="${forbidden.url()}"><iframe src="${other.url('/frame')}"></iframe>${script(`
         open('${forbidden.url()}')
         const peer = new RTCPeerConnection({ iceServers: [{ urls: 'stun:127.0.0.1:${udp.address().port}' },
           { urls: 'turn:127.0.0.1:${forbidden.port}?transport=tcp', username: 'u', credential: 'c' }] })
         peer.createDataChannel('')
-        Promise.all([${attempts(other.url('/socket'))}, peer.setLocalDescription(),
-          new Promise((done) => { onmessage = done }),
+        Promise.all([${attempts(other.url('/socket'))}, peer.setLocalDescription(), framed,
           new Promise((done) => { new Worker('/worker.js').onmessage = done }),
         ]).then(() => { document.body.id = 'tried' })`)}`,
     })
