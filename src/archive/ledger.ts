@@ -11,6 +11,8 @@ export type Notes = {
   silent?: true
   /** From the site's Retry-After. */
   notBefore?: string
+  /** Someone asked for a visit that has not been made yet. */
+  recheck?: true
   shortcut?: Shortcut
 }
 
@@ -50,9 +52,17 @@ export async function recordVisits(draft: Draft, visits: Map<string, Notes>, at:
   const visited = new Map([...visits].map(([url, notes]) => [siteId(url), notes]))
   const roundOf = regroup(ledger, new Set(visited.keys()), at)
   for (const [id, round] of roundOf) {
-    const { tally, silent, notBefore, shortcut } = visited.get(id) ?? ledger.entries.get(id) ?? {}
-    ledger.entries.set(id, { round, tally, silent, notBefore, shortcut })
+    const { tally, silent, notBefore, recheck, shortcut } = visited.get(id) ?? ledger.entries.get(id) ?? {}
+    ledger.entries.set(id, { round, tally, silent, notBefore, recheck, shortcut })
   }
+  await writeLedger(draft, ledger)
+}
+
+/** A site with no entry is due anyway. */
+export async function recordRechecks(draft: Draft, urls: string[]): Promise<void> {
+  if (urls.length === 0) return
+  const ledger = await readLedger(draft)
+  for (const entry of urls.flatMap((url) => ledger.entries.get(siteId(url)) ?? [])) entry.recheck = true
   await writeLedger(draft, ledger)
 }
 

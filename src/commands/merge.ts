@@ -19,8 +19,10 @@ export async function mergeShards(options: MergeOptions, context: Context): Prom
   return withRun({ ...options, all: first?.all, only: first?.only }, context, async (run) => {
     const surveys = shards.map(({ survey }) => survey)
     if (!run.dryRun) for (const survey of surveys) await importShard(run.archive, survey)
-    // Sites that fell due while the shards were at work were not left out by them.
-    const [startedAt] = surveys.map((survey) => survey.startedAt).sort()
-    return concludeRun({ ...run, due: startedAt ? run.dueAt(new Date(startedAt)) : run.due }, surveys)
+    // Sites that fell due or were asked for while the shards were at work were not left out by them.
+    const [earliest = run.startedAt] = surveys.map((survey) => survey.startedAt).sort()
+    const startedAt = new Date(earliest)
+    const due = run.dueAt(startedAt).filter(({ url }) => !run.triage?.recheck.includes(url))
+    return concludeRun({ ...run, startedAt, due }, surveys)
   })
 }

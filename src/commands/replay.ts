@@ -5,14 +5,19 @@ import { renderReplay } from '../report/history/replay.ts'
 import { chooseSites } from '../watchlist/choose.ts'
 import type { Context, ExitCode } from './context.ts'
 import { withHistory } from './open-history.ts'
+import { openWorkers } from './workers.ts'
 
-type ReplayOptions = { watchlist?: string; since?: string; only?: string; json?: boolean }
+type ReplayOptions = { watchlist?: string; since?: string; only?: string; json?: boolean; workers?: number }
 
 export async function replayCommand(options: ReplayOptions, context: Context): Promise<ExitCode> {
   const since = parseSince(options.since, context.now())
-  const replay = await withHistory(options, context, (open) =>
-    replayHistory(open.archive, chooseSites(open.watchlist.sites, options.only), { since }),
-  )
+  const workers = openWorkers(options.workers)
+  const replay = await withHistory(options, context, ({ archive, watchlist }) =>
+    replayHistory(archive, chooseSites(watchlist.sites, options.only), {
+      since,
+      judge: (stretch) => workers.run('replayVersions', stretch),
+    }),
+  ).finally(workers.close)
   context.out(options.json ? inertJson(replay) : renderReplay(replay, context.colour))
   return replay.failures.length > 0 ? 1 : 0
 }

@@ -1,3 +1,4 @@
+import { LimitError } from '../page/limit-error.ts'
 import { couldNotSee, type Page, type StoredPage } from '../page/page.ts'
 import { rereadPage } from '../page/read.ts'
 import { remembering } from '../page/remember.ts'
@@ -9,19 +10,32 @@ import { completeLook, type Look } from './look.ts'
 import { FAILURES_THAT_COUNT } from './scene.ts'
 import type { Change, Snapshot } from './snapshot.ts'
 
-type Replayed = { site: Site; stored?: Snapshot; tally: Tally; version: Snapshot }
+/** What a site's replay has come to so far. */
+export type Progress = { stored?: Snapshot; tally: Tally }
+
+export type Stretch = { site: Site; versions: Snapshot[]; progress: Progress }
+
+/** `limit` says why the versions after those in `changes` could not be judged. */
+export type JudgedStretch = { changes: Change[]; progress: Progress; limit?: string }
+
+type Replayed = Progress & { site: Site; version: Snapshot }
 type Reread = (page: StoredPage) => Promise<Page>
 
-/** Gives a function that judges one site's archived versions, oldest first, each against those before it. */
-export function replayerOf(site: Site): (version: Snapshot) => Promise<Pick<Change, 'findings'>> {
+/** Judges some of one site's archived versions, oldest first, each against those before it. */
+export async function replayVersions({ site, versions, progress: start }: Stretch): Promise<JudgedStretch> {
   const reread = remembering((page: StoredPage) => rereadPage(page, site), readsAlike)
-  let stored: Snapshot | undefined
-  let tally: Tally = {}
-  return async (version) => {
-    const judgement = await judgeStored({ site, stored, tally, version }, reread)
-    stored = judgement.snapshot ?? stored
-    tally = judgement.tally
-    return judgement.change
+  const changes: Change[] = []
+  let progress = start
+  try {
+    for (const version of versions) {
+      const { snapshot, tally, change } = await judgeStored({ ...progress, site, version }, reread)
+      progress = { stored: snapshot ?? progress.stored, tally }
+      changes.push(change)
+    }
+    return { changes, progress }
+  } catch (error) {
+    if (!(error instanceof LimitError)) throw error
+    return { changes, progress, limit: error.message }
   }
 }
 

@@ -3,6 +3,7 @@ import { openArchive } from '../../src/archive/archive.ts'
 import { replayHistory } from '../../src/archive/history/replay.ts'
 import { replayCommand } from '../../src/commands/replay.ts'
 import { loneSite } from '../../src/watchlist/lone-site.ts'
+import { revisitor } from '../support/cli.ts'
 import { cleanEnv } from '../support/context.ts'
 import { march, pageWith, storedHistory } from '../support/stored-history.ts'
 
@@ -68,4 +69,16 @@ test('a bound keeps the latest versions and counts the rest', async () => {
     skippedVersions: 3,
     alerts: [{ at: march(4), would: [{ rule: 'content' }] }],
   })
+})
+
+test('in worker threads, a long history is judged as one: a site that began to alternate stays quiet', async () => {
+  const history = storedHistory(listing('keywords: [sale]'))
+  // The keyword makes each return worth storing. Replayed without it, only the first one alerts.
+  const offers = Array.from({ length: 28 }, (_, index) => (index % 2 === 0 ? 'Chairs' : 'Sale'))
+  for (const [index, offer] of offers.entries()) {
+    await history.see(SHOP, march(index + 1), pageWith(`<p id="offer">${offer}</p>`))
+  }
+  history.list(listing())
+  const { versions, alerts } = JSON.parse((await revisitor(history.root, ['replay', '--json'])).stdout)
+  expect([versions, alerts.flatMap(({ would }) => rules(would))]).toEqual([28, ['content', 'content']])
 })

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { replayerOf } from '../../src/rules/replay.ts'
+import { replayVersions } from '../../src/rules/replay.ts'
 import { judgeUnchanged } from '../../src/rules/unchanged.ts'
 import { NOT_FOUND, NXDOMAIN, page, parked, TIMEOUT, visitOf, watch } from '../support/timeline.ts'
 
@@ -31,13 +31,8 @@ test('new facts, a takedown, a counted outage and a mask that is due need the fu
 })
 
 async function replay(versions, site) {
-  const judgeNext = replayerOf(site)
-  const rules = []
-  for (const version of versions) {
-    const { findings } = await judgeNext(version)
-    rules.push(findings.map(({ rule }) => rule))
-  }
-  return rules
+  const { changes } = await replayVersions({ site, versions, progress: { tally: {} } })
+  return changes.map(({ findings }) => findings.map(({ rule }) => rule))
 }
 
 test('replay with the same settings finds what was found', async () => {

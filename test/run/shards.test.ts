@@ -68,3 +68,15 @@ test('a change that another run records before the merge is not alerted twice', 
   expect(merged.sites.filter(({ alert }) => alert)).toEqual([])
   expect(scene.github.posts()).toHaveLength(1)
 })
+
+test('a /recheck that arrives between the shards and the merge is left to the next run', async () => {
+  const scene = await shardedScene()
+  await scene.runInShards()
+  scene.clock.pass('4h')
+  scene.web.routes['a.test/'] = pageOf('Chains')
+  await scene.runInShards()
+  const merged = await scene.runInShards(() => scene.github.comment(1, 'analyst', '/recheck'))
+  expect(merged).toMatchObject({ code: 0, sites: [] })
+  const visited = async () => (await scene.job().run({ all: false, push: true })).sites.map(({ url }) => url)
+  expect([await visited(), await visited()]).toEqual([[scene.web.url('/', 'a.test')], []])
+})

@@ -48,7 +48,7 @@ export function storedHistory(watchlist, repository = tempRepository()) {
 
   async function run(command, options, { now = march(20), cwd = repository.root } = {}) {
     const context = testContext({ cwd, now: () => new Date(now) })
-    const exitCode = await command(options, context)
+    const exitCode = await command({ workers: 0, ...options }, context)
     return {
       exitCode,
       stdout: context.stdout,

@@ -1,6 +1,6 @@
-import { LimitError } from '../../page/limit-error.ts'
-import { replayerOf } from '../../rules/replay.ts'
-import type { Snapshot } from '../../rules/snapshot.ts'
+import pLimit from 'p-limit'
+import { type JudgedStretch, replayVersions } from '../../rules/replay.ts'
+import type { Change } from '../../rules/snapshot.ts'
 import type { Site } from '../../watchlist/site.ts'
 import type { Archive } from '../archive.ts'
 import { alertReasons, type Reason } from './alerted.ts'
@@ -21,77 +21,87 @@ export type Replay = {
   failures: { url: string; message: string }[]
 }
 
-export type ReplayBounds = { since?: Date; maxVersions?: number }
+export type ReplayOptions = {
+  since?: Date
+  maxVersions?: number
+  /** Judges a stretch of versions in another thread. */
+  judge?: typeof replayVersions
+}
+
+/** The versions of a site that are to be judged. `earlier` only gives the first something to differ from. */
+type Slice = { site: Site; earlier?: Version; versions: Version[] }
 
 /** The least that is worth giving a site when `maxVersions` has to be shared out. */
 const LEAST_SHARE = 5
-/** Enough to save most of the waiting for git, and few enough to hold in memory. */
-const VERSIONS_AT_ONCE = 16
+/** Together, enough to keep git and every worker busy, and few enough to hold in memory. */
+const VERSIONS_AT_ONCE = 24
+const SITES_AT_ONCE = 6
 
 /** Judges stored versions with the sites' settings as given. It makes no request and writes nothing. */
 export async function replayHistory(
   archive: Archive,
   sites: Site[],
-  { since, maxVersions = Infinity }: ReplayBounds = {},
+  options: ReplayOptions,
 ): Promise<Replay> {
-  const replay: Replay = {
-    versions: 0,
-    skippedVersions: 0,
-    alerts: [],
+  const { slices, skippedVersions } = await sliceHistories(archive, sites, options)
+  const replayed = await pLimit(SITES_AT_ONCE).map(slices, (slice) => replaySite(archive, slice, options))
+  return {
+    versions: replayed.reduce((sum, { versions }) => sum + versions, 0),
+    skippedVersions,
+    alerts: replayed
+      .flatMap(({ alerts }) => alerts)
+      .sort((a, b) => a.at.localeCompare(b.at) || a.url.localeCompare(b.url)),
     limits: replayLimits(sites),
-    failures: [],
+    failures: replayed.flatMap(({ failures }) => failures),
   }
+}
+
+async function sliceHistories(
+  archive: Archive,
+  sites: Site[],
+  { since, maxVersions = Infinity }: ReplayOptions,
+): Promise<{ slices: Slice[]; skippedVersions: number }> {
   const byUrl = new Map(sites.map((site) => [site.url, site]))
+  const slices: Slice[] = []
+  let skippedVersions = 0
+  let room = maxVersions
   let sitesLeft = sites.length
   for await (const { url, versions } of siteHistories(archive, [...byUrl.keys()])) {
-    const room = maxVersions - replay.versions
     const share = Math.min(room, Math.max(LEAST_SHARE, Math.floor(room / sitesLeft--)))
     const inPeriod = versions.filter(({ features }) => !since || new Date(features.seenAt) >= since).length
     const count = Math.min(inPeriod, share)
-    replay.skippedVersions += inPeriod - count
+    room -= count
+    skippedVersions += inPeriod - count
     const site = byUrl.get(url)
-    if (!site || count === 0) continue
-    try {
-      await replaySite(archive, site, versions.at(-count - 1), versions.slice(-count), replay)
-    } catch (error) {
-      if (!(error instanceof LimitError)) throw error
-      replay.failures.push({ url, message: error.message })
-    }
+    if (site && count > 0)
+      slices.push({ site, earlier: versions.at(-count - 1), versions: versions.slice(-count) })
   }
-  replay.alerts.sort((a, b) => a.at.localeCompare(b.at) || a.url.localeCompare(b.url))
-  return replay
+  return { slices, skippedVersions }
 }
 
 async function replaySite(
   archive: Archive,
-  site: Site,
-  earlier: Version | undefined,
-  versions: Version[],
-  replay: Replay,
-): Promise<void> {
-  const judgeNext = replayerOf(site)
-  for await (const [version, snapshot] of withSnapshots(
-    archive,
-    earlier ? [earlier, ...versions] : versions,
-  )) {
-    const judgement = await judgeNext(snapshot)
-    // The version before the slice is judged only to give the first one something to differ from.
-    if (version === earlier) continue
-    replay.versions++
-    const { commit, features } = version
-    const [was, would] = [alertReasons(features.change), alertReasons(judgement)]
-    if (was.length + would.length > 0)
-      replay.alerts.push({ url: site.url, at: features.seenAt, commit, was, would })
+  { site, earlier, versions }: Slice,
+  { judge = replayVersions }: ReplayOptions,
+): Promise<Pick<Replay, 'versions' | 'alerts' | 'failures'>> {
+  const all = earlier ? [earlier, ...versions] : versions
+  const changes: Change[] = []
+  let judged: JudgedStretch = { changes: [], progress: { tally: {} } }
+  while (changes.length < all.length && judged.limit === undefined) {
+    const next = all.slice(changes.length, changes.length + VERSIONS_AT_ONCE)
+    const snapshots = await Promise.all(next.map((version) => readVersion(archive, version)))
+    judged = await judge({ site, versions: snapshots, progress: judged.progress })
+    changes.push(...judged.changes)
+  }
+  const counted = changes.slice(earlier ? 1 : 0)
+  return {
+    versions: counted.length,
+    alerts: counted.flatMap((change, index) => alertOf(site.url, versions[index] as Version, change) ?? []),
+    failures: judged.limit === undefined ? [] : [{ url: site.url, message: judged.limit }],
   }
 }
 
-async function* withSnapshots(archive: Archive, versions: Version[]): AsyncGenerator<[Version, Snapshot]> {
-  for (let start = 0; start < versions.length; start += VERSIONS_AT_ONCE) {
-    const batch = versions.slice(start, start + VERSIONS_AT_ONCE)
-    yield* await Promise.all(
-      batch.map(
-        async (version): Promise<[Version, Snapshot]> => [version, await readVersion(archive, version)],
-      ),
-    )
-  }
+function alertOf(url: string, { commit, features }: Version, today: Change): ReplayedAlert | undefined {
+  const [was, would] = [alertReasons(features.change), alertReasons(today)]
+  return was.length + would.length > 0 ? { url, at: features.seenAt, commit, was, would } : undefined
 }

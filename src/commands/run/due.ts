@@ -17,13 +17,13 @@ export function dueSites(sites: Site[], ledger: Ledger, { all, recheck, now }: C
   return sites
     .flatMap((site) => {
       const { paused, until = today, everyMs } = site.schedule
-      const { visitedAt, notBefore } = notesOf(ledger, site.url)
+      const { visitedAt, notBefore, recheck: handedOn } = notesOf(ledger, site.url)
+      const isAsked = handedOn || asked.has(site.url)
       const waited = visitedAt ? now.getTime() - Date.parse(visitedAt) : Number.MAX_SAFE_INTEGER
-      const urgent = asked.has(site.url) || site.takedown.requested !== undefined
+      const urgent = isAsked || site.takedown.requested !== undefined
       const elapsed = waited < 0 || waited >= everyMs - Math.min(everyMs * SLACK_SHARE, MAX_SLACK_MS)
       const postponed = notBefore !== undefined && now < new Date(notBefore)
-      const due =
-        asked.has(site.url) || (!paused && until >= today && (all || (!postponed && (urgent || elapsed))))
+      const due = isAsked || (!paused && until >= today && (all || (!postponed && (urgent || elapsed))))
       return due ? [{ site, urgent, waited }] : []
     })
     .sort((a, b) => Number(b.urgent) - Number(a.urgent) || b.waited - a.waited)

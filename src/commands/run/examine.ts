@@ -8,13 +8,13 @@ import type { Visit } from '../../visit/visit.ts'
 import type { Visitor } from '../../visit/visitor.ts'
 import type { Site } from '../../watchlist/site.ts'
 import { weeklyTurnCame } from './due.ts'
-import type { Judges } from './judges.ts'
+import type { Judge } from './limited-judge.ts'
 import { sealOf, versionOf } from './shortcut.ts'
 
 export type Examiner = {
   records: Records
   visitor: Visitor
-  judges: Judges
+  judge: Judge
   originalsFor(site: Site): Original[]
   signal: AbortSignal
   now(): Date
@@ -63,7 +63,8 @@ export async function examine(
   }
   if (notModified) visit = { ...(await visitor.visit(site, { signal, second: true })), registration }
 
-  const theCase = { site, stored: await readSnapshot(records, site.url), tally, originals, visits: [visit] }
+  const stored = features && (await readSnapshot(records, site.url))
+  const theCase = { site, stored, tally, originals, visits: [visit] }
   return { ...basis, judgement: await judgeInFull(theCase, examiner), visits: theCase.visits }
 }
 
@@ -74,18 +75,18 @@ function matches({ fingerprint }: Shortcut, { response, failure, at }: Visit, si
 /** Gives the rules whatever more they ask for, adding it to the case's visits. */
 async function judgeInFull(theCase: Case, examiner: Examiner): Promise<Judgement> {
   const { site, visits } = theCase
-  const { visitor, judges } = examiner
-  let judgement = await judges.judge(theCase)
+  const { visitor, judge } = examiner
+  let judgement = await judge(theCase)
 
   const browser = judgement.wantsBrowser === true && site.request.render === 'auto'
   if (browser) {
     const rendered = await visitor.visit(site, { browser, second: true, signal: examiner.signal })
     visits[0] = { ...rendered, registration: visits[0]?.registration }
-    judgement = await judges.judge(theCase)
+    judgement = await judge(theCase)
   }
   if (judgement.wantsSecondLook) {
     visits.push({ ...(await lookAgain(site, browser, examiner)), registration: visits[0]?.registration })
-    judgement = await judges.judge(theCase)
+    judgement = await judge(theCase)
   }
 
   const kept = visits[judgement.keptVisit]
@@ -102,7 +103,7 @@ async function judgeInFull(theCase: Case, examiner: Examiner): Promise<Judgement
   if (!favicon && !registration) return judgement
   for (const visit of visits)
     Object.assign(visit, { favicon, registration: registration ?? visit.registration })
-  return judges.judge(theCase)
+  return judge(theCase)
 }
 
 /** When the run ends between two looks, the first still counts: a kit may never show itself again. */

@@ -15,8 +15,9 @@ import type { Site } from '../../watchlist/site.ts'
 import type { Problem, Watchlist } from '../../watchlist/watchlist.ts'
 import type { Context } from '../context.ts'
 import { openWatchlist } from '../open-watchlist.ts'
+import { openWorkers } from '../workers.ts'
 import { dueSites } from './due.ts'
-import { type Judges, openJudges } from './judges.ts'
+import { type Judge, limitedJudge } from './limited-judge.ts'
 
 export type RunOptions = {
   watchlist?: string
@@ -45,7 +46,8 @@ export type Run = {
   inherited: string[]
   github?: GitHub
   triage?: Awaited<ReturnType<typeof readTriage>>
-  judges: Judges
+  judge: Judge
+  warmUpWorkers(): void
   troubles: Trouble[]
 }
 
@@ -57,7 +59,7 @@ export async function withRun<Result>(
   const startedAt = context.now()
   const { watchlist, problems } = await openWatchlist(options, context)
   const archive = await openArchive({ cwd: context.cwd, env: context.env, branch: watchlist.branch })
-  const judges = openJudges(watchlist.network.timeoutMs, options.workers)
+  const workers = openWorkers(options.workers)
   try {
     const dryRun = options.dryRun === true
     // A fresh clone may not have the data branch yet, and must not start a second history.
@@ -84,13 +86,14 @@ export async function withRun<Result>(
       })
     const troubles = [...skippedEntries(problems), ...(triage?.troubles ?? [])]
     return await work({
-      ...{ context, options, dryRun, startedAt, judges, troubles },
+      ...{ context, options, dryRun, startedAt, troubles },
+      ...{ judge: limitedJudge(workers, watchlist.network.timeoutMs), warmUpWorkers: workers.warmUp },
       ...{ watchlist, sites, dueAt, due: dueAt(startedAt) },
       ...{ archive, ledger, inherited, github, triage },
     })
   } finally {
     archive.close()
-    await judges.close()
+    await workers.close()
   }
 }
 

@@ -2,7 +2,7 @@ import type { Alert, Trouble } from '../../alerts/alert.ts'
 import { queueAlerts } from '../../alerts/outbox.ts'
 import type { CommitDraft } from '../../archive/commit.ts'
 import { FEATURES_FILE, siteFolder, sitePath } from '../../archive/layout.ts'
-import { recordVisits } from '../../archive/ledger.ts'
+import { recordRechecks, recordVisits } from '../../archive/ledger.ts'
 import { publish } from '../../archive/publish.ts'
 import { PAGE_FILES } from '../../archive/site-files.ts'
 import type { SiteReport } from '../../report/run-report.ts'
@@ -63,8 +63,13 @@ async function fillDraft(run: Run, draft: CommitDraft, surveys: Survey[]): Promi
     if (version && FEATURES_FILE in files) for (const name of PAGE_FILES) draft.remove(`${folder}/${name}`)
     for (const [name, blob] of Object.entries(files)) draft.link(`${folder}/${name}`, blob)
   }
-  const [startedAt = ''] = surveys.map((survey) => survey.startedAt).sort()
-  await recordVisits(draft, new Map(outcomes.map(({ url, notes }) => [url, notes])), startedAt)
+  const visited = new Map(outcomes.map(({ url, notes }) => [url, notes]))
+  await recordVisits(draft, visited, run.startedAt.toISOString())
+  // The command is read only once, so a run that did not reach its site must hand it on.
+  await recordRechecks(
+    draft,
+    (run.triage?.recheck ?? []).filter((url) => !visited.has(url)),
+  )
   await run.triage?.edit(draft)
   await queueAlerts({
     alerts: alertsOf(outcomes),

@@ -46,7 +46,7 @@ async function judgeAgain(
     readSnapshot(run.archive, site.url),
     readSpooled(spool, site.url),
   ])
-  const judgement = await run.judges.judge({ site, stored, tally, ...spooled })
+  const judgement = await run.judge({ site, stored, tally, ...spooled })
   // Against a later look, ours would read as the change undone. Only a high finding is worth that risk.
   const outdated = stored !== undefined && spooled.visits.every(({ at }) => at < stored.features.seenAt)
   if (outdated && !judgement.findings.some(({ severity }) => severity === 'high')) return undefined

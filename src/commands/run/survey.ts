@@ -46,10 +46,12 @@ export async function surveySites(run: Run, sites: Site[], spool: string): Promi
   const signal = endOfVisiting(run)
   const originals = new Map<string, Omit<Original, 'brand'>>()
   const examiner: Examiner = {
-    ...{ records: archive, visitor, judges: run.judges, signal, now: context.now },
+    ...{ records: archive, visitor, judge: run.judge, signal, now: context.now },
     originalsFor: (site) => originalsOf(site, originals),
   }
   const wanted = new Set(sites)
+  // A new site is sure to be read in full, so the workers can start while it downloads.
+  if (sites.some(({ url }) => !notesOf(ledger, url).visitedAt)) run.warmUpWorkers()
 
   async function visit(site: Site): Promise<Examination | undefined> {
     try {

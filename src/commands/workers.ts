@@ -1,0 +1,54 @@
+import { availableParallelism } from 'node:os'
+import { extname } from 'node:path'
+import pLimit from 'p-limit'
+import type { Tinypool } from 'tinypool'
+import type * as tasks from '../rules/tasks.ts'
+
+type Tasks = typeof tasks
+
+export type Workers = {
+  /** Starts the threads ahead of their first task. */
+  warmUp(): void
+  /** `deadlineMs` counts from when a thread is free, so time in our own queue is not held against a page. */
+  run<Name extends keyof Tasks>(
+    name: Name,
+    input: Parameters<Tasks[Name]>[0],
+    deadlineMs?: number,
+  ): Promise<Awaited<ReturnType<Tasks[Name]>>>
+  close(): Promise<void>
+}
+
+export const HEAP_LIMIT_MB = 400
+const MAX_THREADS = 4
+
+/** Threads that read pages, started when first needed. With none, the work is done in this thread, unguarded. */
+export function openWorkers(threads = Math.min(availableParallelism(), MAX_THREADS)): Workers {
+  if (threads === 0) return { warmUp() {}, run: runHere, close: async () => {} }
+  const whenFree = pLimit(threads)
+  let pool: Promise<Tinypool> | undefined
+  const started = (): Promise<Tinypool> => (pool ??= startPool(threads))
+  return {
+    warmUp: () => void started(),
+    run: (name, input, deadlineMs) =>
+      whenFree(async () =>
+        (await started()).run(input, { name, signal: deadlineMs ? AbortSignal.timeout(deadlineMs) : null }),
+      ),
+    close: async () => (await pool)?.destroy(),
+  }
+}
+
+async function runHere(name: keyof Tasks, input: unknown): Promise<never> {
+  return (await import('../rules/tasks.ts'))[name](input as never) as never
+}
+
+async function startPool(threads: number): Promise<Tinypool> {
+  const { Tinypool } = await import('tinypool')
+  return new Tinypool({
+    // The Action runs the TypeScript source, and the CLI the built JavaScript.
+    filename: new URL(`../rules/tasks${extname(import.meta.url)}`, import.meta.url).href,
+    name: 'judge',
+    minThreads: threads,
+    maxThreads: threads,
+    resourceLimits: { maxOldGenerationSizeMb: HEAP_LIMIT_MB, maxYoungGenerationSizeMb: 64 },
+  })
+}
