@@ -62,22 +62,26 @@ describeWithBrowser('in a browser', () => {
       ...['${forbidden.url()}', '${allowed}'].map((url) =>
         new Promise((done) => { new WebSocket(url.replace('http', 'ws')).onclose = done }))])`
     const other = await startWebServer({ '/bounce': redirectTo(forbidden.url()) }, { address: '127.0.0.2' })
-    other.routes['/frame'] = script(
-      `${attempts(other.url('/socket'))}.then(() => parent.postMessage('', '*'))`,
-    )
+    // The frame reports through the server, as Chrome now and then loses its postMessage to this page.
+    other.routes['/frame'] = script(`${attempts(other.url('/socket'))}.then(() => fetch('/tried'))`)
+    const frameTried = new Promise((done) => {
+      other.routes['/tried'] = () => {
+        done('tried')
+        return 'thanks'
+      }
+    })
     const web = await startWebServer({
       '/bounce': redirectTo(forbidden.url()),
       '/away': redirectTo(other.url('/image')),
       '/worker.js': javascript(`${attempts(other.url('/socket'))}.then(() => postMessage(''))`),
-      // The page listens before the frame exists, or a quick frame would go unheard.
-      '/': `${script('const framed = new Promise((done) => { onmessage = done })')}
-        <img src="${forbidden.url()}"><img src="/away"><iframe src="${forbidden.url()}"></iframe>
+      '/frame-tried': () => frameTried,
+      '/': `<img src="${forbidden.url()}"><img src="/away"><iframe src="${forbidden.url()}"></iframe>
         <link rel="preconnect" href="${forbidden.url()}"><iframe src="${other.url('/frame')}"></iframe>${script(`
         open('${forbidden.url()}')
         const peer = new RTCPeerConnection({ iceServers: [{ urls: 'stun:127.0.0.1:${udp.address().port}' },
           { urls: 'turn:127.0.0.1:${forbidden.port}?transport=tcp', username: 'u', credential: 'c' }] })
         peer.createDataChannel('')
-        Promise.all([${attempts(other.url('/socket'))}, peer.setLocalDescription(), framed,
+        Promise.all([${attempts(other.url('/socket'))}, peer.setLocalDescription(), fetch('/frame-tried'),
           new Promise((done) => { new Worker('/worker.js').onmessage = done }),
         ]).then(() => { document.body.id = 'tried' })`)}`,
     })
