@@ -52,7 +52,14 @@ export async function openArchive(options: {
   const checkedOut = branch === current
   const archive: Archive = {
     ...repository,
-    ...{ branch, checkedOut, remote, localTip, remoteTip, shallow, hashAlgorithm, objects },
+    branch,
+    checkedOut,
+    remote,
+    localTip,
+    remoteTip,
+    shallow,
+    hashAlgorithm,
+    objects,
     tip: checkedOut ? localTip : await laterOf(repository, localTip, remoteTip),
     readBytes: async (path) => (archive.tip ? objects.read(`${archive.tip}:${ROOT}/${path}`) : undefined),
     read: async (path) => (await archive.readBytes(path))?.toString(),

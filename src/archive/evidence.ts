@@ -51,7 +51,12 @@ function describe(response: Response, kept: Uint8Array): ResponseFacts {
     status,
     finalUrl: redactKeys(response.finalUrl),
     redirects: response.redirects.map((redirect) => ({ ...redirect, url: redactKeys(redirect.url) })),
-    ...{ address, rendered, headers, bytes: kept.length, sha256: digests, redacted },
+    address,
+    rendered,
+    headers,
+    bytes: kept.length,
+    sha256: digests,
+    redacted,
   }
 }
 

@@ -2,7 +2,6 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { buffer, text } from 'node:stream/consumers'
 import { GitError, type SimpleGit, simpleGit } from 'simple-git'
-
 import type { Environment } from '../watchlist/variables.ts'
 
 export type Repository = { root: string; env: Environment; git: SimpleGit }

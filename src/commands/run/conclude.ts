@@ -48,7 +48,9 @@ export async function concludeRun(run: Run, surveys: Survey[]): Promise<RunResul
       notVisited,
       problems: troubles.map(({ message }) => message),
     },
-    ...{ alerts, troubles, issues: delivered.issues },
+    alerts,
+    troubles,
+    issues: delivered.issues,
     unpushed: stranded ? [archive.remoteTip, archive.branch ?? 'HEAD'].filter(Boolean).join('..') : undefined,
   }
 }
@@ -67,7 +69,12 @@ async function deliver(run: Run, recorded: Recorded, troubles: Trouble[]): Promi
   // What appeared in the outbox while we ran belongs to a run that is delivering it now.
   const ours = new Set([...run.inherited, ...recorded.queued])
   const delivery = await deliverOutbox({
-    ...{ records: archive, github, watchlist, troubles, env: context.env, now: context.now },
+    records: archive,
+    github,
+    watchlist,
+    troubles,
+    env: context.env,
+    now: context.now,
     skip: new Set((await listOutbox(archive)).filter((entry) => !ours.has(entry))),
     commit: recorded.pushed ? recorded.commit : undefined,
     complete: options.only === undefined,

@@ -1,5 +1,6 @@
 import { siteId } from '../../archive/layout.ts'
 import { type Ledger, notesOf } from '../../archive/ledger.ts'
+import { chooseSites } from '../../watchlist/choose.ts'
 import { DAY_MS, HOUR_MS } from '../../watchlist/duration.ts'
 import type { Site } from '../../watchlist/site.ts'
 
@@ -8,11 +9,12 @@ const WEEK_MS = 7 * DAY_MS
 const SLACK_SHARE = 0.25
 const MAX_SLACK_MS = 2 * HOUR_MS
 
-type Choice = { all: boolean; recheck: string[]; now: Date }
+type Choice = { all?: boolean; only?: string; recheck: string[]; now: Date }
 
 /** Takedowns first, then the longest unvisited, so a run that is cut short is continued by the next. */
-export function dueSites(sites: Site[], ledger: Ledger, { all, recheck, now }: Choice): Site[] {
+export function dueSites(sites: Site[], ledger: Ledger, { all, only, recheck, now }: Choice): Site[] {
   const asked = new Set(recheck)
+  const chosen = new Set(chooseSites(sites, only))
   const today = now.toISOString().slice(0, 10)
   return sites
     .flatMap((site) => {
@@ -23,7 +25,8 @@ export function dueSites(sites: Site[], ledger: Ledger, { all, recheck, now }: C
       const urgent = isAsked || site.takedown.requested !== undefined
       const elapsed = waited < 0 || waited >= everyMs - Math.min(everyMs * SLACK_SHARE, MAX_SLACK_MS)
       const postponed = notBefore !== undefined && now < new Date(notBefore)
-      const due = isAsked || (!paused && until >= today && (all || (!postponed && (urgent || elapsed))))
+      const active = chosen.has(site) && !paused && until >= today
+      const due = isAsked || (active && (all || (!postponed && (urgent || elapsed))))
       return due ? [{ site, urgent, waited }] : []
     })
     .sort((a, b) => Number(b.urgent) - Number(a.urgent) || b.waited - a.waited)

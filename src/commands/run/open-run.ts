@@ -8,10 +8,9 @@ import { catchUp } from '../../archive/catch-up.ts'
 import { openDraft } from '../../archive/commit.ts'
 import { type Ledger, readLedger } from '../../archive/ledger.ts'
 import { fetchBranch } from '../../archive/remote.ts'
-import { chooseSites } from '../../watchlist/choose.ts'
+
 import { formatProblem } from '../../watchlist/problem.ts'
 import type { Site } from '../../watchlist/site.ts'
-
 import type { Problem, Watchlist } from '../../watchlist/watchlist.ts'
 import type { Context } from '../context.ts'
 import { openWatchlist } from '../open-watchlist.ts'
@@ -73,23 +72,26 @@ export async function withRun<Result>(
       listOutbox(archive),
     ])
     const { triage, sites } = await triageSites(watchlist.sites, archive, github)
-    const recheck = triage?.recheck ?? []
-    const candidates = new Set([
-      ...chooseSites(sites, options.only),
-      ...sites.filter(({ url }) => recheck.includes(url)),
-    ])
     const dueAt = (now: Date): Site[] =>
-      dueSites([...candidates], ledger, {
-        all: options.all === true,
-        recheck,
-        now,
-      })
+      dueSites(sites, ledger, { ...options, recheck: triage?.recheck ?? [], now })
     const troubles = [...skippedEntries(problems), ...(triage?.troubles ?? [])]
     return await work({
-      ...{ context, options, dryRun, startedAt, troubles },
-      ...{ judge: limitedJudge(workers, watchlist.network.timeoutMs), warmUpWorkers: workers.warmUp },
-      ...{ watchlist, sites, dueAt, due: dueAt(startedAt) },
-      ...{ archive, ledger, inherited, github, triage },
+      context,
+      options,
+      dryRun,
+      startedAt,
+      troubles,
+      judge: limitedJudge(workers, watchlist.network.timeoutMs),
+      warmUpWorkers: workers.warmUp,
+      watchlist,
+      sites,
+      dueAt,
+      due: dueAt(startedAt),
+      archive,
+      ledger,
+      inherited,
+      github,
+      triage,
     })
   } finally {
     archive.close()

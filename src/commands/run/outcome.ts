@@ -62,7 +62,12 @@ function alertOf({ site, version, judgement }: Examination, kept: Visit): Alert 
   const path = sitePath(url)
   return {
     ...story,
-    ...{ url, path, categories, note, delivery, findings },
+    url,
+    path,
+    categories,
+    note,
+    delivery,
+    findings,
     id: digestOf([
       url,
       version,

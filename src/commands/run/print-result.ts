@@ -12,9 +12,13 @@ export function printResult(result: RunResult, options: RunOptions, context: Con
   return troubles.length > 0 ? 1 : 0
 }
 
-function closingLine({ report, alerts, issues }: RunResult, { dryRun }: RunOptions): string {
+function closingLine({ report, alerts, issues }: RunResult, { all, dryRun }: RunOptions): string {
   const { sites, notVisited, commit } = report
-  if (sites.length + notVisited.length === 0) return 'No site is due. Add --all to visit them anyway.'
+  if (sites.length + notVisited.length === 0) {
+    return all
+      ? 'There is no site to visit: none is listed, or all are paused or past their "until".'
+      : 'No site is due. Add --all to visit them anyway.'
+  }
   const states = Object.entries(countStates(sites)).filter(([, count]) => count > 0)
   const silenced = sites.filter(({ alert }) => alert).length - alerts.length
   const baselines = sites.filter(({ change }) => change === 'baseline').length

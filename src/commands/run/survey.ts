@@ -46,7 +46,11 @@ export async function surveySites(run: Run, sites: Site[], spool: string): Promi
   const signal = endOfVisiting(run)
   const originals = new Map<string, Omit<Original, 'brand'>>()
   const examiner: Examiner = {
-    ...{ records: archive, visitor, judge: run.judge, signal, now: context.now },
+    records: archive,
+    visitor,
+    judge: run.judge,
+    signal,
+    now: context.now,
     originalsFor: (site) => originalsOf(site, originals),
   }
   const wanted = new Set(sites)
