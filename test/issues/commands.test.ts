@@ -13,7 +13,7 @@ async function deskWithIssue(regions: string[] = []) {
 
 test('/snooze lets only high findings through, until it ends', async () => {
   const { run, alert, say, arrived, clock } = await deskWithIssue()
-  const comment = say('/snooze 7d until the sale is over')
+  const comment = say('/snooze 7 days, until the sale is over')
   await run([alert('title', 'medium')])
   await run([alert('went-live', 'high')])
   clock.pass('7d')
@@ -65,6 +65,9 @@ test.each([
   ['/ignore /^(a+)+$/', 'the pattern'],
   [`/ignore ${'x '.repeat(151)}`, 'within 300'],
   ['/noise', 'small regions'],
+  ['/snoze 7d', '`/snoze` was not applied. The commands are /snooze, /mute'],
+  ['/mute for 2 weeks', 'Use "/snooze"'],
+  ['/mute site-1[.]example', 'about one site'],
 ])('%s gets one reply and stores nothing', async (command, reason) => {
   const { run, say, issue, files } = await deskWithIssue()
   files.set(`${siteFolder(SHOP)}/text.txt`, `${'a'.repeat(50)}!\n`)
@@ -82,8 +85,8 @@ test.each([
 test("readers, quotations and other people's issues give no commands and get no answer", async () => {
   const { run, say, github, files } = await deskWithIssue()
   github.open('owner', { title: 'Holiday rota' })
-  say('/mute', 'stranger')
-  say('> /mute\n```\n/mute\n```\nShall we /mute it?\n/muted')
+  say('/mute\n/snoze', 'stranger')
+  say('> /mute\n```\n/mute\n```\nShall we /mute it?\n/shop/cart is new')
   say(`/mute ${SHOP}`, 'analyst', 2)
   const { calls } = await run()
   expect(calls.filter(({ method }) => method !== 'GET')).toEqual([])

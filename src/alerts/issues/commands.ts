@@ -1,8 +1,8 @@
-const NAMES = ['snooze', 'mute', 'unmute', 'ignore', 'noise', 'takedown', 'recheck'] as const
-
-export type Command = { name: (typeof NAMES)[number]; argument: string }
+/** `name` is as typed, in lower case: a mistyped command must get an answer too. */
+export type Command = { name: string; argument: string }
 
 const MOST_PER_COMMENT = 100
+const COMMAND_WORD = /^\/([a-z][\w-]{1,30}[.,:!?]?)$/
 const FENCE = /^ {0,3}(`{3,}|~{3,})/
 
 /** A command starts a line. Quoted and fenced lines hold none, so pasting from a page is safe. */
@@ -17,7 +17,7 @@ export function parseCommands(body: string): Command[] {
       openFence = fence
     } else {
       const [word, argument] = splitFirstWord(line)
-      const name = NAMES.find((known) => `/${known}` === word.toLowerCase())
+      const name = COMMAND_WORD.exec(word.toLowerCase())?.[1]
       if (name && !/^(?: {4}|\t)/.test(line)) commands.push({ name, argument })
     }
   }

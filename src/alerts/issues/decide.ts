@@ -19,16 +19,24 @@ export type Order = { url: string; decision?: Decision }
 /** `urls` are the watchlist's sites; `marker` is that of the issue where the command was given, `at` that time. */
 type Setting = { records: Records; urls: string[]; marker: Marker; at: string }
 
+const COMMANDS = ['snooze', 'mute', 'unmute', 'ignore', 'noise', 'takedown', 'recheck'] as const
 const LONGEST_SNOOZE_MS = 366 * DAY_MS
 const LONGEST_PATTERN = 300
 
 /** Works out what a command asks for. Throws a UserError that says why it cannot be done. */
-export async function decide({ name, argument }: Command, setting: Setting): Promise<Order> {
+export async function decide(command: Command, setting: Setting): Promise<Order> {
   const { records, urls, marker, at } = setting
-  const [host, rest] = marker.kind === 'site' ? ['', argument] : splitFirstWord(argument)
+  const name = COMMANDS.find((known) => known === command.name)
+  if (!name) throw new UserError(`The commands are /${COMMANDS.join(', /')}.`)
+  const [host, rest] = marker.kind === 'site' ? ['', command.argument] : splitFirstWord(command.argument)
   const url =
     marker.kind === 'site' ? urls.find((known) => siteId(known) === marker.key) : namedSite(urls, host, name)
   if (!url) throw new UserError('This site is no longer in the watchlist.')
+  // Words after a command are a remark, unless they show that something else was meant.
+  if (name !== 'ignore' && namesOtherHost(urls, url, splitFirstWord(rest)[0])) {
+    throw new UserError("A command is about one site. Give it in the other site's issue, or on its own line.")
+  }
+  if (name === 'mute' && durationIn(rest)) throw new UserError('A mute has no end. Use "/snooze" for a time.')
   switch (name) {
     case 'recheck':
       return { url }
@@ -56,8 +64,20 @@ function namedSite(urls: string[], typed: string, command: string): string {
   return findSite(onHost, unquote(typed))
 }
 
+function namesOtherHost(urls: string[], url: string, word: string): boolean {
+  const named = normaliseSiteUrl(unquote(word.replace(/,$/, '')))
+  if ('problem' in named || hostOf(named.url) === hostOf(url)) return false
+  return urls.some((other) => hostOf(other) === hostOf(named.url))
+}
+
+/** As in "7d", "for 2 weeks" or "7d, until the sale is over". */
+function durationIn(typed: string): number | undefined {
+  const [, start = ''] = /^(?:for )?((?:[\d.]+ ?[a-z]+ ?)+)/i.exec(typed) ?? []
+  return parseDuration(start.trim())
+}
+
 function snoozeEnd(typed: string, from: string): string {
-  const ms = parseDuration(typed) ?? parseDuration(splitFirstWord(typed)[0])
+  const ms = parseDuration(typed) ?? durationIn(typed)
   if (!ms || ms > LONGEST_SNOOZE_MS) throw new UserError('Say how long, up to a year, as in "7d" or "12h".')
   return new Date(Date.parse(from) + ms).toISOString()
 }

@@ -1,20 +1,13 @@
-import type { Edit, Records } from '../../archive/draft.ts'
-import type { Site } from '../../watchlist/site.ts'
-import { UserError } from '../../watchlist/user-error.ts'
+import type { Edit } from '../../archive/draft.ts'
 import type { Trouble } from '../alert.ts'
-import { clip, defang } from '../inert.ts'
 import { patchFile, readRecord } from '../json-file.ts'
-import { inlineText } from '../markdown.ts'
 import { addVerdict } from '../verdicts.ts'
-import { parseCommands } from './commands.ts'
-import type { Order } from './decide.ts'
 import type { GitHub } from './github.ts'
 import { tolerate, troubleOf } from './github-error.ts'
-import { type Marker, readMarker, withMarker } from './marker.ts'
-import { issueNumberOf, OLDEST_FIRST, type Posts, recognisePosts } from './posts.ts'
+import { type Comment, type Hearing, hearer, type Reading } from './hearing.ts'
+import { readMarker, withMarker } from './marker.ts'
+import { issueNumberOf, OLDEST_FIRST, recognisePosts } from './posts.ts'
 import { DESK_FILE, type DeskRecord } from './records.ts'
-
-type Reading = { github: GitHub; records: Records; sites: Site[] }
 
 type Triage = {
   edit: Edit
@@ -23,9 +16,6 @@ type Triage = {
   acknowledge(): Promise<Trouble[]>
   troubles: Trouble[]
 }
-
-type Comment = Awaited<ReturnType<GitHub['octokit']['rest']['issues']['getComment']>>['data']
-type Hearing = { comment: Comment; orders: Order[]; refusals: string[] }
 
 /** The last comment that was read, and its time. */
 type Cursor = { comment: number; since: string }
@@ -52,7 +42,8 @@ export async function readTriage(reading: Reading): Promise<Triage> {
       if (marker?.kind === 'reply' && (await posts.markerOf(comment))) answered.add(marker.key)
       const hearing = marker ? undefined : await hear(comment)
       passed.push(comment)
-      if (hearing && hearings.push(hearing) === MOST_HEARINGS) break
+      if (hearing) hearings.push(hearing)
+      if (hearings.length === MOST_HEARINGS) break
     }
   } catch (error) {
     troubles.push(troubleOf(error))
@@ -77,48 +68,6 @@ async function* commentsAfter({ octokit, repo }: GitHub, cursor: Partial<Cursor>
     yield* data.filter(({ id }) => id > last)
     last = Math.max(last, ...data.map(({ id }) => id))
   }
-}
-
-/** Strangers, and commands in other people's issues, get no answer: that would be a way to make us post. */
-function hearer(
-  { github, records, sites }: Reading,
-  posts: Posts,
-): (comment: Comment) => Promise<Hearing | undefined> {
-  const urls = sites.map(({ url }) => url)
-  const writers = new Map<string, boolean>()
-  const markers = new Map<number, Marker | undefined>()
-  return async (comment) => {
-    const commands = parseCommands(comment.body ?? '')
-    if (commands.length === 0 || !comment.user) return undefined
-    const hearing: Hearing = { comment, orders: [], refusals: [] }
-    const [{ login }, number] = [comment.user, issueNumberOf(comment)]
-    if (!writers.has(login)) writers.set(login, await mayWrite(github, login))
-    if (!writers.get(login)) return hearing
-    if (!markers.has(number)) markers.set(number, (await posts.fetchIssue(number))?.marker)
-    const marker = markers.get(number)
-    if (!marker) return hearing
-
-    const { decide } = await import('./decide.ts')
-    for (const command of commands) {
-      try {
-        hearing.orders.push(await decide(command, { records, urls, marker, at: comment.created_at }))
-      } catch (error) {
-        if (!(error instanceof UserError)) throw error
-        hearing.refusals.push(
-          `\`/${command.name}\` was not applied. ${inlineText(clip(defang(error.message), 400))}`,
-        )
-      }
-    }
-    return hearing
-  }
-}
-
-/** On a public repository everyone may read, and `author_association` names no permission. */
-async function mayWrite({ octokit, repo }: GitHub, username: string): Promise<boolean> {
-  const reply = await octokit.rest.repos
-    .getCollaboratorPermissionLevel({ ...repo, username })
-    .catch(tolerate('missing'))
-  return reply?.data.permission === 'write' || reply?.data.permission === 'admin'
 }
 
 function editFor(hearings: Hearing[], last: Comment | undefined): Edit {
