@@ -113,7 +113,7 @@ test('a command behind pages of comments survives a failed call and a lost run',
   const { run, say, github, site } = await deskWithIssue()
   for (let n = 0; n < 210; n++) say('Any news?', 'stranger')
   const comment = say('/takedown')
-  github.faults.push({ on: /permission/ })
+  github.faults.push({ on: /permission/, times: 2 })
   expect((await run()).triage?.troubles).toHaveLength(1)
   await run([], { lose: 'all' })
   await run()

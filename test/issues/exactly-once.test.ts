@@ -89,6 +89,17 @@ test.each(['personal-token', 'app-token'])('posts made with a %s are known again
   expect(github.issues).toHaveLength(1)
 })
 
+test('a bot that /user names is known again without GraphQL', async () => {
+  const { run, alert, github } = await startDesk()
+  github.faults.push(
+    { on: /^GET \/user/, status: 200, body: { login: 'watcher[bot]' }, times: 9 },
+    { on: /graphql/, status: 404, times: 9 },
+    { on: /^POST .*issues$/, applied: true },
+  )
+  await run([alert('content', 'medium')], { env: { GITHUB_TOKEN: 'app-token' } })
+  expect(github.posts()).toHaveLength(1)
+})
+
 test.each([{ status: 502 }, { socket: 'reset' }] as const)(
   'a write whose reply is lost is found: %o',
   async (fault) => {
@@ -126,7 +137,7 @@ test.each([
     github.faults.push({ on: /^GET .*issues\?.*state=all/, status: 200, body: [] })
     const { issues } = await run([{ ...ours, at: github.now().toISOString() }])
 
-    expect(issue(2)).toMatchObject({ state: 'closed', stateReason: 'duplicate' })
+    expect(issue(2)).toMatchObject({ state: 'closed', stateReason: 'not_planned' })
     expect(issue(1).comments).toHaveLength(comments)
     expect(arrived()).toEqual(idsOf([...new Set([theirs, ours])]))
     expect(issues[SHOP]).toMatch(/issues\/1$/)

@@ -15,7 +15,7 @@ test('while the API is down alerts wait, and the next run delivers them with the
   github.faults.push({ status: 502, times: ALWAYS })
   const { troubles, calls } = await run([alert('content', 'medium')], { commit: 'aaa111' })
   expect(troubles.map(({ key }) => key)).toEqual(['github:unavailable'])
-  expect(calls.length).toBeLessThanOrEqual(4)
+  expect(calls.length).toBeLessThanOrEqual(8)
 
   github.faults.length = 0
   await run([], { commit: 'bbb222' })
@@ -78,6 +78,40 @@ test("a proxy's page in place of a listing is not taken for an empty list", asyn
     .reply(200, '')
   await run()
   expect(github.posts()).toHaveLength(1)
+})
+
+test('a read that fails once costs the run nothing', async () => {
+  const { run, github } = await startDesk()
+  github.faults.push({ on: /comments/ }, { on: /issues\?/, socket: 'reset' })
+  const { troubles, triage } = await run()
+  expect([triage?.troubles, troubles]).toEqual([[], []])
+})
+
+test('a post on which GitHub always fails does not hold up the others', async () => {
+  const { run, alert, alerts, github, arrived, outbox } = await startDesk()
+  await run([alert('dns', 'low')])
+  github.faults.push({ on: /^POST .*issues\/1\/comments/, times: ALWAYS })
+  const { troubles } = await run([alert('went-live', 'high'), ...alerts(2, 'content', 'medium')])
+  expect(troubles.map(({ key }) => key)).toEqual(['github:unavailable'])
+  expect(arrived()).toEqual(['made-1', 'made-3', 'made-4'])
+  expect(await outbox()).toHaveLength(1)
+})
+
+test.each([403, 404, 422])('a %i for a label costs neither the alert nor its issue', async (status) => {
+  const { run, alert, github } = await startDesk()
+  await run([alert('dns', 'low')])
+  github.faults.push({ on: /\/labels/, status, times: ALWAYS })
+  await run([alert('went-live', 'high')])
+  expect(github.issues.map(({ comments }) => comments.length)).toEqual([1])
+})
+
+test('the API is reached through the proxy that the environment names', async () => {
+  const { run, github } = await startDesk()
+  // The stand-in answers for any host, so it serves as its own proxy.
+  const env = { GITHUB_API_URL: 'http://api.github.example', HTTP_PROXY: github.url }
+  const { troubles, calls } = await run([], { env })
+  expect(troubles).toEqual([])
+  expect(calls[0]?.path).toContain(env.GITHUB_API_URL)
 })
 
 test('a post that is rejected waits without holding up the others', async () => {

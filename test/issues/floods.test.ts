@@ -53,10 +53,10 @@ test('5,000 sites that are already live make one issue that names them all', asy
   expect(arrived()).toEqual(idsOf(raised))
 })
 
-test('a campaign of sites that went down closes when the last is back, with no new issue', async () => {
-  const { run, alerts, github, issue } = await startDesk()
-  await run(alerts(6, 'went-down', 'low', { changeKey: 'down' }))
-  const back = alerts(6, 'went-live', 'high', { changeKey: 'up', recovery: true })
+test('a digest of sites that went down closes when the last is back, with no new issue', async () => {
+  const { run, alerts, github, issue } = await startDesk({ maxNewIssues: 0 })
+  await run(alerts(6, 'went-down', 'low'))
+  const back = alerts(6, 'went-live', 'high', { recovery: true })
   await run(back.slice(1))
   expect(issue().state).toBe('open')
   await run(back.slice(0, 1))

@@ -70,6 +70,18 @@ test('closed as not planned, an issue takes comments but reopens only for a high
   expect(issue().state).toBe('open')
 })
 
+test('an alert that arrives after a later one still reopens the issue, and leaves the summary', async () => {
+  const { run, alert, issue, github } = await startDesk()
+  await run([alert('dns', 'low')])
+  const late = alert('login-form', 'high')
+  await run()
+  await run([alert('title', 'medium')])
+  github.change(1, { state: 'closed' })
+  await run([late])
+  expect(issue()).toMatchObject({ state: 'open', title: expect.stringContaining('[high]') })
+  expect(issue().body).toContain('Latest: title changed')
+})
+
 test('an issue closes when the last of its reasons ends, and says so once', async () => {
   const { run, alert, issue } = await startDesk()
   await run([alert('selector-missing', 'medium')])

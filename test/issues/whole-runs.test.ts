@@ -33,3 +33,14 @@ test('a site that goes and comes back opens one issue and closes it', async () =
   await serve(pageOf('Open daily'))
   expect(github.issues.map(({ state, comments }) => [state, comments.length])).toEqual([['closed', 1]])
 })
+
+test.each([
+  ['an ordinary page leaves it closed', 'Open daily', 'closed'],
+  ['a page that asks for a password reopens it', '<form><input type="password"></form>', 'open'],
+])('when a site was last seen to be gone and its issue closed, %s', async (_, text, state) => {
+  const { github, serve } = await watching(pageOf(text))
+  await serve({ status: 404, body: 'Not found' })
+  github.change(1, { state: 'closed' })
+  await serve(pageOf(text))
+  expect(github.issues.map((issue) => [issue.state, issue.comments.length])).toEqual([[state, 1]])
+})

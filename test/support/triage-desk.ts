@@ -80,7 +80,7 @@ export async function startDesk(settings: Partial<Watchlist> = {}) {
     /** The id of each alert on GitHub, once for every post that carries it. Closed twins do not count. */
     arrived: (): string[] =>
       github.issues
-        .filter(({ fate, stateReason }) => !fate && stateReason !== 'duplicate')
+        .filter(({ fate, body }) => !fate && readMarker(body)?.kind !== 'duplicate')
         .flatMap((one) => [one, ...one.comments].flatMap(({ body }) => readMarker(body)?.alerts ?? []))
         .map((tag) => tag.slice(13))
         .filter((id) => id.startsWith('made-'))

@@ -1,14 +1,13 @@
 import { STATUS_CODES } from 'node:http'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { Agent, type Dispatcher, ProxyAgent, request } from 'undici'
-import { basicCredentials, parseProxy } from '../../visit/http/proxy.ts'
-import { proxyFromEnvironment } from '../../visit/http/proxy-choice.ts'
+import { type Dispatcher, request } from 'undici'
+import { basicCredentials } from '../../visit/http/proxy.ts'
 import type { Environment } from '../../watchlist/variables.ts'
+import { dispatcherFor } from '../dispatcher.ts'
 import { type Connection, type Post, Refusal } from './sender.ts'
 
 type Reply = { status: number; headers: Dispatcher.ResponseData['headers']; text: string }
 
-const CONNECT_TIMEOUT_MS = 10_000
 const MAX_REPLY_BYTES = 1024 * 1024
 /** A longer wait is left to the next run. */
 const MAX_WAIT_SECONDS = 30
@@ -39,7 +38,7 @@ export function openConnection(env: Environment, signal: AbortSignal): Connectio
 async function exchange(post: Post, env: Environment, signal: AbortSignal): Promise<Reply> {
   const url = new URL(post.url)
   const login = basicCredentials(url)
-  const dispatcher = dispatcherFor(url, env, signal)
+  const dispatcher = dispatcherFor(url, env, signal, MAX_REPLY_BYTES)
   try {
     const { statusCode, headers, body } = await request(url, {
       method: 'POST',
@@ -53,16 +52,6 @@ async function exchange(post: Post, env: Environment, signal: AbortSignal): Prom
   } finally {
     await dispatcher.destroy()
   }
-}
-
-function dispatcherFor(url: URL, env: Environment, deadline: AbortSignal): Dispatcher {
-  // A request heeds its signal only once connected, so the socket gets one too: its own, as it never lets go.
-  const connect = { signal: AbortSignal.any([deadline]), timeout: CONNECT_TIMEOUT_MS }
-  const options = { maxResponseSize: MAX_REPLY_BYTES, connect }
-  const proxy = proxyFromEnvironment(url, env)
-  if (!proxy) return new Agent(options)
-  const uri = parseProxy(proxy).href.replace(/^socks5h:/, 'socks5:')
-  return new ProxyAgent({ ...options, uri, proxyTunnel: false, proxyTls: connect, requestTls: connect })
 }
 
 /** Discord says when the allowance is used up, before it starts to refuse. */

@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { getOctokit } from '@actions/github'
+import { proxyFromEnvironment } from '../../visit/http/proxy-choice.ts'
+import type { Environment } from '../../watchlist/variables.ts'
 import { explain, GitHubError } from './github-error.ts'
 
 export type Client = {
@@ -9,6 +11,8 @@ export type Client = {
   paceMs: number
   writesMade(): number
 }
+
+type Fetch = (url: string, options: { signal: AbortSignal }) => Promise<unknown>
 
 const TIMEOUT_MS = 12_000
 /** All the time that one run may spend waiting for rate limits to lift. */
@@ -20,29 +24,37 @@ export function paceFor(baseUrl: string): number {
   return LOOPBACK.test(new URL(baseUrl).hostname) ? 0 : 1000
 }
 
-export function createClient(token: string, baseUrl: string): Client {
-  const octokit = getOctokit(token, { baseUrl, request: { fetch: globalThis.fetch } })
+export function createClient(token: string, baseUrl: string, env: Environment): Client {
+  const octokit = getOctokit(token, { baseUrl, request: { fetch: fetchFor(new URL(baseUrl), env) } })
   const paceMs = paceFor(baseUrl)
   let writes = 0
   let nextWriteAt = 0
   let patienceMs = PATIENCE_MS
+  /** Once set, no further call is made. */
   let finalRefusal: GitHubError | undefined
 
   octokit.hook.wrap('request', async (send, options) => {
     const isWrite = options.method !== 'GET'
-    while (!finalRefusal) {
+    for (let attempt = 1; !finalRefusal; attempt++) {
       if (isWrite && nextWriteAt > Date.now()) await sleep(nextWriteAt - Date.now())
       if (isWrite) writes++
+      const signal = AbortSignal.timeout(TIMEOUT_MS)
       // Followed, the redirect of a transferred issue would have us write in another repository.
-      options.request = { ...options.request, redirect: 'manual', signal: AbortSignal.timeout(TIMEOUT_MS) }
+      options.request = { ...options.request, redirect: 'manual', signal }
       try {
         return intact(await send(options))
       } catch (cause) {
         const error = cause instanceof GitHubError ? cause : explain(cause)
-        if (error.code !== 'rate-limit' && error.code !== 'bad-token') throw error
-        patienceMs -= error.waitMs
-        if (patienceMs < 0) finalRefusal = error
-        else await sleep(error.waitMs)
+        if (error.code === 'rate-limit' || error.code === 'bad-token') {
+          patienceMs -= error.waitMs
+          if (patienceMs < 0) finalRefusal = error
+          else await sleep(error.waitMs)
+        } else if (error.code === 'unavailable' && !isWrite && attempt === 1 && !signal.aborted) {
+          // A stray 502 is common, and a read is safe to repeat.
+          await sleep(paceMs)
+        } else {
+          throw error
+        }
       } finally {
         if (isWrite) nextWriteAt = Date.now() + paceMs
       }
@@ -50,6 +62,15 @@ export function createClient(token: string, baseUrl: string): Client {
     throw finalRefusal
   })
   return { octokit, paceMs, writesMade: () => writes }
+}
+
+/** Node's own fetch ignores the proxy variables. */
+function fetchFor(api: URL, env: Environment): Fetch {
+  if (LOOPBACK.test(api.hostname) || !proxyFromEnvironment(api, env)) return globalThis.fetch
+  return async (url, options) => {
+    const [{ fetch }, { dispatcherFor }] = await Promise.all([import('undici'), import('../dispatcher.ts')])
+    return fetch(url, { ...options, dispatcher: dispatcherFor(api, env, options.signal) })
+  }
 }
 
 /** Octokit takes a redirect, a broken-off body and a proxy's own page for success. */

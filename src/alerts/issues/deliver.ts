@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { siteId } from '../../archive/layout.ts'
-import type { Trouble } from '../alert.ts'
+import type { Alert, Trouble } from '../alert.ts'
 import type { Queued } from '../outbox-entries.ts'
 import { arrivedIn } from './arrivals.ts'
 import type { Desk } from './desk.ts'
@@ -24,10 +24,11 @@ const MOST_ATTEMPTS = 3
 export async function deliverEntries(round: Round): Promise<Outcome> {
   const { desk, entries } = round
   const outcome: Outcome = { settled: [] }
+  const stalled = new Set<Alert>()
   for (let attempt = 1; attempt <= MOST_ATTEMPTS; attempt++) {
     try {
       // An issue just opened may prove to be a twin, and then its alerts have yet to arrive.
-      if (await postAlerts(round)) await postAlerts(round)
+      if (await postAlerts(round, stalled)) await postAlerts(round, stalled)
       await applyEndings(round, outcome.settled)
       outcome.failure = undefined
       break
@@ -43,8 +44,8 @@ export async function deliverEntries(round: Round): Promise<Outcome> {
   return outcome
 }
 
-/** Tells whether it opened an issue. */
-async function postAlerts(round: Round): Promise<boolean> {
+/** Tells whether it opened an issue. `stalled` gathers the alerts at which an attempt failed. */
+async function postAlerts(round: Round, stalled: Set<Alert>): Promise<boolean> {
   const { desk, maxNewIssues, entries } = round
   const { opened, unfinished, next } = await lookBack(desk)
   const tags = new Set(entries.flatMap(({ alert }) => (alert ? tagOf(alert) : [])))
@@ -52,9 +53,15 @@ async function postAlerts(round: Round): Promise<boolean> {
     ({ kind, alerts = [] }) =>
       (kind === 'site' || kind === 'campaign') && alerts.some((tag) => tags.has(tag)),
   )
+  const steps = planSteps(await pendingAlerts(round), maxNewIssues - alreadyOpened.length, unfinished)
+  // What failed goes last, or one post that GitHub cannot digest would hold up the rest for ever.
+  const hasStalled = ({ items }: Step): boolean => items.some(({ alert }) => stalled.has(alert))
   const before = desk.issuesOpened
-  for (const step of planSteps(await pendingAlerts(round), maxNewIssues - alreadyOpened.length, unfinished)) {
-    await takeStep(round, step)
+  for (const step of [...steps.filter((one) => !hasStalled(one)), ...steps.filter(hasStalled)]) {
+    await takeStep(round, step).catch((error: unknown) => {
+      for (const { alert } of step.items) stalled.add(alert)
+      throw error
+    })
   }
   desk.since = next
   return desk.issuesOpened > before

@@ -16,7 +16,11 @@ export async function connectGitHub(env: Environment): Promise<GitHub | undefine
   if (!owner || !repo) throw new UserError('GITHUB_REPOSITORY must have the form owner/repository.')
   const { createClient } = await import('./client.ts')
   return {
-    ...createClient(token.trim(), baseUrl('GITHUB_API_URL', env.GITHUB_API_URL || 'https://api.github.com')),
+    ...createClient(
+      token.trim(),
+      baseUrl('GITHUB_API_URL', env.GITHUB_API_URL || 'https://api.github.com'),
+      env,
+    ),
     repo: { owner, repo },
     webUrl: `${baseUrl('GITHUB_SERVER_URL', env.GITHUB_SERVER_URL || 'https://github.com')}/${repository}`,
   }

@@ -24,3 +24,7 @@ export function labelsFor(severity: Severity, alerts: Alert[]): string[] {
     .map((name) => clip(`category: ${name.replaceAll(',', ' ')}`, LABEL_LENGTH))
   return [OWN_LABEL, `severity: ${severity}`, ...(states.length === 1 ? states : []), ...new Set(categories)]
 }
+
+export function withSeverity(labels: string[], severity: Severity): string[] {
+  return labels.map((name) => (name.startsWith('severity: ') ? `severity: ${severity}` : name))
+}

@@ -20,23 +20,27 @@ export function confirmsTakedown(alert: Alert): boolean {
   return hasFinding(alert, 'takedown-confirmed') && !alarming
 }
 
-/** A recovery is news, but no reason to keep an issue open. */
+/** Being back up is no reason to keep an issue open. A keyword or a form that came back with it is one. */
 export function openReasons(alert: Alert): RuleName[] {
-  return alert.recovery ? [] : [...new Set(reasonsOf(alert).map(({ rule }) => rule))]
+  const rules = new Set(reasonsOf(alert).map(({ rule }) => rule))
+  if (alert.recovery) rules.delete('went-live')
+  return [...rules]
 }
 
 /** An issue shows the worst that has happened since it was last closed, so that nothing unseen sinks. */
 export function standingAfter({ open, dismissed, marker }: Issue, alert: Alert): Standing {
-  const closes = alert.recovery || confirmsTakedown(alert)
-  const reopen = !open && !closes && (!dismissed || alert.severity === 'high')
+  // While the outage is unseen, a recovery only undoes it. Whoever closed the issue thinks the site is gone.
+  const added = open && alert.recovery ? [] : openReasons(alert)
+  const isNews = added.length > 0
+  const reopen = !open && isNews && !confirmsTakedown(alert) && (!dismissed || alert.severity === 'high')
   const { severity = 'info', reasons = [] } = open ? marker : {}
   const worse = severityLevel(alert.severity) >= severityLevel(severity)
-  const leads = !alert.recovery && (worse || confirmsTakedown(alert))
+  const leads = isNews && (worse || confirmsTakedown(alert))
   return {
     reopen,
     leads,
     severity: leads ? alert.severity : (marker.severity ?? alert.severity),
-    reasons: [...new Set([...reasons, ...openReasons(alert)])],
+    reasons: [...new Set([...reasons, ...added])],
   }
 }
 

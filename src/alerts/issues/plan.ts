@@ -57,15 +57,11 @@ export function planSteps(pending: Pending[], room: number, unfinished: Map<stri
   ]
 }
 
+/** Splits the steps into the most important, which the caps leave room for, and the rest. */
 function withinCaps(steps: Step[], room: number): [Step[], Step[]] {
   const left = { issues: room, updates: MOST_UPDATES }
   const ranked = steps
-    .flatMap((step) =>
-      step.items
-        .toSorted(mostImportantFirst)
-        .slice(0, 1)
-        .map((top) => ({ step, top })),
-    )
+    .map((step) => ({ step, top: step.items.reduce((a, b) => (mostImportantFirst(a, b) <= 0 ? a : b)) }))
     .sort((a, b) => mostImportantFirst(a.top, b.top))
     .map(({ step }) => step)
   return partition(ranked, (step) => {

@@ -3,8 +3,8 @@ import { tolerate } from './github-error.ts'
 import { type Marker, readMarker } from './marker.ts'
 
 type Issues = GitHub['octokit']['rest']['issues']
-type IssueData = Awaited<ReturnType<Issues['get']>>['data']
-type Post = { body?: string | null; user: { login: string; type?: string } | null }
+export type IssueData = Awaited<ReturnType<Issues['get']>>['data']
+type Post = { body?: string | null; user: { login: string } | null }
 
 /** An issue of ours, as GitHub has it. */
 export type Issue = {
@@ -40,24 +40,17 @@ const MOST_COMMENTS = 2400
 
 export function recognisePosts({ octokit, repo }: GitHub, knownAuthors: string[] = []): Posts {
   const authors = new Set([ACTIONS_BOT, ...knownAuthors])
-  const logins: { person?: string; app?: string } = {}
+  let ownLogin: string | undefined
 
-  /** Asked only when an unknown author shows our marker. An app's token may not call /user. */
-  async function isToken({ login, type }: NonNullable<Post['user']>): Promise<boolean> {
-    const unknown = tolerate('forbidden', 'missing', 'rejected')
-    if (type === 'Bot') {
-      const query = '{ viewer { login } }'
-      logins.app ??=
-        (await octokit.request('POST /graphql', { query }).catch(unknown))?.data.data?.viewer?.login ?? ''
-      return login === logins.app || login === `${logins.app}[bot]`
-    }
-    logins.person ??= (await octokit.rest.users.getAuthenticated().catch(unknown))?.data.login ?? ''
-    return login === logins.person
+  /** Asked only when an unknown author shows our marker. */
+  async function isToken(login: string): Promise<boolean> {
+    ownLogin ??= await loginOfToken(octokit)
+    return login === ownLogin || login === `${ownLogin}[bot]`
   }
 
   async function markerOf({ body, user }: Post): Promise<Marker | undefined> {
     const marker = readMarker(body ?? '')
-    if (!marker || !user || !(authors.has(user.login) || (await isToken(user)))) return undefined
+    if (!marker || !user || !(authors.has(user.login) || (await isToken(user.login)))) return undefined
     authors.add(user.login)
     return marker
   }
@@ -77,6 +70,15 @@ export function recognisePosts({ octokit, repo }: GitHub, knownAuthors: string[]
   }
 
   return { authors, markerOf, fetchIssue, ownIssues }
+}
+
+/** An app's token may not call /user, and only GraphQL names it. Empty if neither will. */
+async function loginOfToken(octokit: GitHub['octokit']): Promise<string> {
+  const refused = tolerate('forbidden', 'missing', 'rejected')
+  const user = await octokit.rest.users.getAuthenticated().catch(refused)
+  if (user) return user.data.login
+  const app = await octokit.request('POST /graphql', { query: '{ viewer { login } }' }).catch(refused)
+  return app?.data.data?.viewer?.login ?? ''
 }
 
 function issueOf(data: IssueData, marker: Marker): Issue {

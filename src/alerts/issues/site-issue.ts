@@ -2,9 +2,9 @@ import { siteId } from '../../archive/layout.ts'
 import { digestOf } from '../../page/digest.ts'
 import type { Desk } from './desk.ts'
 import { hasCode } from './github-error.ts'
-import { labelsFor } from './labels.ts'
+import { labelsFor, withSeverity } from './labels.ts'
 import { openReasons, standingAfter } from './life-cycle.ts'
-import { type Marker, revise, tagOf, withMarker } from './marker.ts'
+import { type Marker, revise, summaryOf, tagOf, withMarker } from './marker.ts'
 import type { Pending } from './plan.ts'
 import type { Issue } from './posts.ts'
 import type { Place } from './text/links.ts'
@@ -57,16 +57,18 @@ function openSiteIssue(desk: Desk, item: Pending, place: Place, succeeds?: numbe
 async function refresh(desk: Desk, issue: Issue, item: Pending, place: Place): Promise<void> {
   const { alert } = item
   const last = digestOf(alert.id)
-  if (issue.marker.last === last || Date.parse(issue.marker.at ?? '') > Date.parse(alert.at)) return
+  if (issue.marker.last === last) return
+  // An alert that was held up is as unseen as any, but no longer says how the site stands.
+  const isLatest = Date.parse(alert.at) >= Date.parse(issue.marker.at ?? alert.at)
   const { reopen, leads, severity, reasons } = standingAfter(issue, alert)
-  const labels = labelsFor(severity, [alert])
+  const labels = isLatest ? labelsFor(severity, [alert]) : withSeverity(issue.marker.labels ?? [], severity)
   const title = leads && digestOf(issue.title) === issue.marker.title ? siteTitle(alert) : undefined
   const marker = {
     ...issue.marker,
     reasons,
     severity,
     last,
-    at: alert.at,
+    at: isLatest ? alert.at : issue.marker.at,
     labels,
     ...(title && { title: digestOf(title) }),
   }
@@ -76,7 +78,7 @@ async function refresh(desk: Desk, issue: Issue, item: Pending, place: Place): P
   if (!issue.assigned && assignees.length > 0) await assign(desk, issue.number, assignees)
   await changeIssue(desk, issue, {
     title,
-    body: revise(issue.body, marker, siteSummary(item, place)),
+    body: revise(issue.body, marker, isLatest ? siteSummary(item, place) : summaryOf(issue.body)),
     state: reopen ? 'open' : undefined,
   })
 }

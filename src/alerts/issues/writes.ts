@@ -4,13 +4,21 @@ import type { Desk } from './desk.ts'
 import { hasCode, tolerate } from './github-error.ts'
 import { LABEL_COLOURS } from './labels.ts'
 import { isStanding, type Marker, readMarker, withMarker } from './marker.ts'
-import type { Issue } from './posts.ts'
+import type { Issue, IssueData } from './posts.ts'
 
 type NewIssue = { title: string; body: string; labels: string[]; assignees?: string[] }
-type Change = { title?: string; body?: string; state?: 'open' | 'closed'; state_reason?: 'completed' }
+type Change = {
+  title?: string
+  body?: string
+  state?: 'open' | 'closed'
+  state_reason?: 'completed' | 'not_planned'
+}
 
 const DEFAULT_GREY = 'ededed'
 const MOST_ASSIGNEES = 10
+
+/** Labels and assignees are trimmings: an alert goes without those that GitHub refuses. */
+const goWithout = tolerate('missing', 'forbidden', 'rejected')
 
 export function assigneesOf(alerts: Alert[]): string[] {
   const names = alerts.flatMap(({ delivery }) => delivery.assignees.map((name) => name.replace(/^@/, '')))
@@ -32,22 +40,24 @@ export async function openIssue(desk: Desk, { assignees = [], ...issue }: NewIss
   if (key && isStanding(kind)) desk.note(key, (record) => ({ ...record, issue: data.number }))
   if (data.user) desk.posts.authors.add(data.user.login)
   if ((data.assignees?.length ?? 0) < assignees.length) await assign(desk, data.number, assignees)
-  for (const label of data.labels ?? []) {
+  await colourLabels(desk, data.labels ?? [])
+  return data.number
+}
+
+async function colourLabels({ github: { octokit, repo } }: Desk, labels: IssueData['labels']): Promise<void> {
+  for (const label of labels) {
     const { name = '', color: current } = typeof label === 'string' ? {} : label
     const color = LABEL_COLOURS[name]
     if (!color || current !== DEFAULT_GREY) continue
-    await octokit.rest.issues
-      .updateLabel({ ...repo, name, color })
-      .catch(tolerate('missing', 'forbidden', 'rejected'))
+    await octokit.rest.issues.updateLabel({ ...repo, name, color }).catch(goWithout)
   }
-  return data.number
 }
 
 export async function assign(desk: Desk, number: number, assignees: string[]): Promise<void> {
   const { octokit, repo } = desk.github
   const reply = await octokit.rest.issues
     .addAssignees({ ...repo, issue_number: number, assignees })
-    .catch(tolerate('rejected', 'missing', 'forbidden'))
+    .catch(goWithout)
   const assigned = reply?.data.assignees?.map(({ login }) => login.toLowerCase()) ?? []
   for (const name of assignees.filter((wanted) => !assigned.includes(wanted.toLowerCase()))) {
     const message = `Issues cannot be assigned to "${name}": give them access to the repository, or correct "assignees".`
@@ -77,10 +87,9 @@ export async function swapLabels(
   const among = (names: string[], name: string): boolean =>
     names.some((other) => other.toLowerCase() === name.toLowerCase())
   const labels = wanted.filter((name) => !among(issue.labels, name))
-  if (labels.length > 0)
-    await octokit.rest.issues.addLabels({ ...target, labels }).catch(tolerate('rejected'))
+  if (labels.length > 0) await octokit.rest.issues.addLabels({ ...target, labels }).catch(goWithout)
   for (const name of issue.labels) {
     if (!among(issue.marker.labels ?? [], name) || among(wanted, name)) continue
-    await octokit.rest.issues.removeLabel({ ...target, name }).catch(tolerate('missing'))
+    await octokit.rest.issues.removeLabel({ ...target, name }).catch(goWithout)
   }
 }

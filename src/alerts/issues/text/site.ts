@@ -40,7 +40,7 @@ export function siteSummary(item: Pending, place: Place): string {
       .slice(0, 3)
       .map(({ summary }) => `> - ${quoted(alert, summary, 200)}`),
     '>',
-    `> Now ${now} · ${historyLink(item, place)}`,
+    `> State: ${now} · ${historyLink(item, place)}`,
     '',
     '**First alert**',
   ].join('\n')
