@@ -1,4 +1,4 @@
-import { targetOf } from './change/links.ts'
+import { targetOf } from './change/targets.ts'
 import { parseHtml } from './html/parse.ts'
 import { descendants } from './html/tree.ts'
 import type { Anchor } from './page.ts'

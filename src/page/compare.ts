@@ -2,9 +2,11 @@ import type { Reading } from '../watchlist/site.ts'
 import { differOnlyIncidentally } from './change/incidental.ts'
 import { movedLinks } from './change/links.ts'
 import { matchWords } from './change/match-words.ts'
-import { changedRegions } from './change/regions.ts'
+import { removableRegions } from './change/regions.ts'
+import { MAY_BE_STYLED, styledTextOf, stylingOf } from './change/styling.ts'
 import { kindOfTextChange, type Trees, withoutDroppedItems } from './change/text-change.ts'
 import { diffTexts } from './diff.ts'
+import { textOf } from './html/layout.ts'
 import { parseHtml } from './html/parse.ts'
 import type { Branch } from './html/tree.ts'
 import { withClocksOf } from './noise/clock.ts'
@@ -38,10 +40,10 @@ export function compareViews(stored: View, seen: View, reading: Reading, skip: S
     isHtml(before) && isHtml(after)
       ? { before: treeOf(before.markup), after: treeOf(after.markup) }
       : undefined
-  const links = trees ? movedLinks(trees.before, trees.after) : []
-  const textKind = kindOfTextChange(before, after, trees, reading)
+  const links = trees ? movedLinks(trees.before, trees.after, before.text !== '' || after.text !== '') : []
+  const { textKind, texts } = compareTexts(pair, trees, reading)
   const kind = textKind !== 'text' && links.length > 0 ? 'link' : textKind
-  const inText = textKind === 'markup' ? undefined : changedWords(before.text, after.text)
+  const inText = textKind === 'markup' ? undefined : changedWords(...texts)
   const inMarkup = inText && skip.difference ? undefined : changedWords(before.markup, after.markup)
   const { removed = [], added = [] } = inText ?? inMarkup ?? {}
   const isShown = kind === 'text' || kind === 'link'
@@ -50,7 +52,7 @@ export function compareViews(stored: View, seen: View, reading: Reading, skip: S
     difference: inMarkup?.difference ?? 0,
     removed,
     added,
-    textDiff: diffTexts(before.text, after.text),
+    textDiff: diffTexts(...texts),
     markupDiff:
       kind === 'text' && skip.markupUnderText
         ? { hunks: [], cut: false }
@@ -69,6 +71,30 @@ export function diffViews(stored: View, seen: View, reading: Reading): Diffs {
   if (typeof pair === 'string') return unchanged(pair)
   const { before, after } = pair
   return { textDiff: diffTexts(before.text, after.text), markupDiff: diffTexts(before.markup, after.markup) }
+}
+
+/** What a view has struck out, hidden or disabled, which tells apart two versions with the same words. */
+export function stylingIn(view: Pick<View, 'markup' | 'whole'>): string {
+  return isHtml(view) && MAY_BE_STYLED.test(view.markup) ? stylingOf(treeOf(view.markup)) : ''
+}
+
+/** Where the words are the same but their styling is not, the texts that are given show it. */
+function compareTexts(
+  { before, after }: Pair,
+  trees: Trees | undefined,
+  reading: Reading,
+): { textKind: ChangeKind; texts: [string, string] } {
+  const textKind = kindOfTextChange(before, after, trees, reading)
+  const sameWords = textKind === 'markup' || textKind === 'order'
+  return trees && sameWords && stylingIn(before) !== stylingIn(after) && holdSameLetters(trees)
+    ? { textKind: 'text', texts: [styledTextOf(trees.before), styledTextOf(trees.after)] }
+    : { textKind, texts: [before.text, after.text] }
+}
+
+/** An `ignore` that runs across tags matches in the text alone, and leaves its words in the markup. */
+function holdSameLetters({ before, after }: Trees): boolean {
+  const lettersOf = (tree: Branch): string => [...textOf(tree).replace(/\s/g, '')].sort().join('')
+  return lettersOf(before) === lettersOf(after)
 }
 
 /** The views as they are compared, or the kind of change when nothing is left to compare. */
@@ -114,7 +140,7 @@ function unchanged(kind: ChangeKind): Comparison {
   }
 }
 
-function isHtml({ whole }: View): boolean {
+function isHtml({ whole }: Pick<View, 'whole'>): boolean {
   return (whole?.kind ?? 'html') === 'html'
 }
 
@@ -146,8 +172,8 @@ function changedWords(
 function regionsOf(before: View, after: View, trees: Trees, words: string[] | undefined): string[] {
   if (!before.whole || !after.whole) return []
   if (after.whole.markup === after.markup)
-    return changedRegions(trees.before, trees.after).map(({ selector }) => selector)
-  return changedRegions(parseHtml(before.whole.markup), parseHtml(after.whole.markup))
+    return removableRegions(trees.before, trees.after).map(({ selector }) => selector)
+  return removableRegions(parseHtml(before.whole.markup), parseHtml(after.whole.markup))
     .filter((region) => {
       const shown = new Set(wordsOf(`${region.before} ${region.after}`))
       return words ? words.some((word) => shown.has(word)) : region.before === region.after

@@ -74,7 +74,7 @@ export type Comparison = {
   markupDiff: Diff
   /** Download links and form targets that moved under unchanged text. */
   links: { label: string; from: string; to: string }[]
-  /** Selectors of the small regions that hold the whole change; empty when there are none such. */
+  /** Selectors of the regions that hold the whole change; empty when it is spread over the page. */
   regions: string[]
 }
 

@@ -3,6 +3,7 @@ import { registrableDomain, webUrl } from './registrable-domain.ts'
 import { analyticsIdsOf, isAnalytics } from './signals/analytics.ts'
 import { asksForCard, asksForPassword, hasCart } from './signals/forms.ts'
 import { withInlineFrames } from './signals/frames.ts'
+import { originsLoadedBy } from './signals/script-loader.ts'
 import { scriptRedirectOf } from './signals/script-redirect.ts'
 
 /** A shell may show a name, a spinner and a word about enabling JavaScript. */
@@ -61,7 +62,7 @@ function baseOf({ elements }: Page, finalUrl: string): string {
 
 function otherDomains({ elements }: Page, base: string, finalUrl: string): Pick<Signals, Use> {
   const origins = {
-    scriptDomains: new Set<string>(),
+    scriptDomains: new Set(elements.filter(isCode).flatMap(originsLoadedBy)),
     formDomains: new Set<string>(),
     assetDomains: new Set<string>(),
   }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { anchorHolds } from '../page/anchor.ts'
-import { compareViews } from '../page/compare.ts'
+import { compareViews, stylingIn } from '../page/compare.ts'
 import { digestOf } from '../page/digest.ts'
 import type { Comparison, Mask, Page, View } from '../page/page.ts'
 import { remembering } from '../page/remember.ts'
@@ -9,7 +9,7 @@ import type { Site } from '../watchlist/site.ts'
 import type { Before } from './before.ts'
 import type { Look } from './look.ts'
 import { TITLE_REGION } from './masks.ts'
-import type { Part } from './parts.ts'
+import type { Part, Value } from './parts.ts'
 
 /** How the page differs from the stored one. */
 export type Content = {
@@ -47,10 +47,10 @@ export async function compareContent(pair: Pair, earlierPage: Page, page: Page):
   const differs = differsAsCompared(pair, comparison) && !(await isOnlyNewlyRemoved(pair, comparison))
   const belowThreshold = differs && (comparison?.difference ?? 0) < site.judging.threshold
   const wholeTextDiffers = (): boolean =>
-    linesOf(wholeViews[0].text, site) !== linesOf(wholeViews[1].text, site)
+    inComparedOrder(wholeViews[0].text, site) !== inComparedOrder(wholeViews[1].text, site)
   const titleCounts = !masks.some((mask) => hidesTitles(mask, [before.title, look.title]))
   const nameOf = (value: typeof now, title?: string, bodyHash?: string): string => {
-    const compared = { text: linesOf(value?.text, site), off: '', html: value?.markup, exact: bodyHash }
+    const compared = { text: shownBy(value, site), off: '', html: value?.markup, exact: bodyHash }
     return digestOf([titleCounts && title, compared[reading.compare]])
   }
   const changed = differs && !belowThreshold
@@ -120,6 +120,10 @@ function isWorthKeeping(comparison?: Comparison): boolean {
   )
 }
 
-function linesOf(text: string | undefined, { reading }: Site): string | undefined {
-  return reading.ordered || text === undefined ? text : withLinesSorted(text)
+function shownBy(value: Value | undefined, site: Site): string | undefined {
+  return value && inComparedOrder(value.text, site) + stylingIn(value)
+}
+
+function inComparedOrder(text: string, { reading }: Site): string {
+  return reading.ordered ? text : withLinesSorted(text)
 }

@@ -1,4 +1,4 @@
-import { HEADINGS, isShown, tagSet } from '../html/tags.ts'
+import { BLOCKS, HEADINGS, isShown, tagSet } from '../html/tags.ts'
 import { type Branch, classesOf, isBranch, type Node } from '../html/tree.ts'
 import { collapseSpace, linesOf } from '../spacing.ts'
 
@@ -7,6 +7,7 @@ type Item = { id: number; shape: string; isValue: boolean; opensSection: boolean
 
 const CELLS = tagSet('td th dd')
 const LIST_ITEMS = tagSet('li tr option article')
+const BOLD = tagSet('b strong')
 const SEPARATOR = /^[\s,;|·•]*$/
 /** A number with at most a unit or currency: it means nothing away from its label. */
 const BARE_VALUE = /^[^\d]{0,4}\d[\d\s.,:/%-]{0,30}[^\d]{0,8}$/
@@ -43,8 +44,17 @@ function itemOf(node: Node, idOf: (key: string) => number): Item | undefined {
     id: idOf(`${sortedRuns(lead)}/${sectionIds.sort()}`),
     shape,
     isValue: CELLS.has(node.name) || (node.name !== 'tr' && items.length === 1 && Boolean(items[0]?.isValue)),
-    opensSection: HEADINGS.has(node.name) || node.name === 'dt',
+    opensSection: HEADINGS.has(node.name) || node.name === 'dt' || isCaption(node, items),
   }
+}
+
+/** A heading in all but name: a row of header cells, or a block that is all bold or ends in a colon. */
+function isCaption({ name, children }: Branch, items: Item[]): boolean {
+  const content = children.filter((child) => isBranch(child) || child.trim() !== '')
+  if (name === 'tr') return content.every((cell) => isBranch(cell) && cell.name === 'th')
+  const [only] = content
+  if (only === undefined || items.length > 1 || !BLOCKS.has(name)) return false
+  return isBranch(only) ? name !== 'li' && BOLD.has(only.name) : /[:：]\s*$/.test(only)
 }
 
 /** A heading and what follows it move as one. The first section is what precedes any heading. */

@@ -3,13 +3,15 @@ import { isShown, tagSet } from '../html/tags.ts'
 import { type Branch, classesOf, descendants, isBranch, ownText } from '../html/tree.ts'
 import { MAX_REGION_TEXT } from '../maskable.ts'
 import { collapseSpace } from '../spacing.ts'
-import { targetOf } from './links.ts'
+import { targetOf } from './targets.ts'
 
 /** An element that shows something else than it did, and its text each time. */
 export type Region = { selector: string; before: string; after: string }
 
-/** Corresponding elements of two trees, each after its ancestors. */
-type Trail = { before: Branch; after: Branch }[]
+/** Corresponding elements of two trees. */
+type Pair = { before: Branch; after: Branch }
+/** A pair, after the pairs of its ancestors. */
+type Trail = Pair[]
 
 export const MAX_REGIONS = 8
 const WHOLE_PAGE = tagSet('html body main')
@@ -18,20 +20,42 @@ const PLAIN_NAME = /^[A-Za-z][\w-]*$/
 /** The small elements that hold every difference in what two pages show, or none if there are none such. */
 export function changedRegions(before: Branch, after: Branch): Region[] {
   const trails = differences([{ before, after }])
-  if (trails.length > MAX_REGIONS) return []
-  const names = [uniqueNames(before), uniqueNames(after)]
+  return areFewAndSmall(trails) ? regionsAt(trails, { before, after }) : []
+}
+
+/** The same, or else the one element around them all, if most of the page lies outside it. */
+export function removableRegions(before: Branch, after: Branch): Region[] {
+  const trails = differences([{ before, after }])
+  if (areFewAndSmall(trails)) return regionsAt(trails, { before, after })
+  const [first = []] = trails
+  const shared = first.filter((step, depth) => trails.every((trail) => trail[depth] === step))
+  const around = endOf(shared).after
+  const isMinor = !WHOLE_PAGE.has(around.name) && 2 * textOf(around).length < textOf(after).length
+  return isMinor ? regionsAt([shared], { before, after }) : []
+}
+
+function areFewAndSmall(trails: Trail[]): boolean {
+  return trails.length <= MAX_REGIONS && trails.map(endOf).every(isSmall)
+}
+
+function regionsAt(trails: Trail[], roots: Pair): Region[] {
+  const names = [uniqueNames(roots.before), uniqueNames(roots.after)]
   const regions: Region[] = []
   for (const trail of trails) {
-    const last = trail.at(-1) as Trail[number]
-    const selector = isSmall(last) && selectorOf(trail, (name) => names.every((unique) => unique.has(name)))
+    const selector = selectorOf(trail, (name) => names.every((unique) => unique.has(name)))
     if (!selector) return []
-    regions.push({ selector, before: textOf(last.before), after: textOf(last.after) })
+    const { before, after } = endOf(trail)
+    regions.push({ selector, before: textOf(before), after: textOf(after) })
   }
   return regions
 }
 
+function endOf(trail: Trail): Pair {
+  return trail.at(-1) as Pair
+}
+
 function differences(trail: Trail): Trail[] {
-  const pair = trail.at(-1) as Trail[number]
+  const pair = endOf(trail)
   const olds = shownChildren(pair.before)
   const news = shownChildren(pair.after)
   const isAligned = olds.length === news.length && olds.every(({ name }, index) => name === news[index]?.name)
@@ -52,7 +76,7 @@ function ownContent(branch: Branch): string {
   return `${collapseSpace(ownText(branch)).trim()} ${target?.matters ? target.address : ''}`
 }
 
-function isSmall({ before, after }: Trail[number]): boolean {
+function isSmall({ before, after }: Pair): boolean {
   if (before.name === '' || WHOLE_PAGE.has(before.name)) return false
   return textOf(before).length <= MAX_REGION_TEXT && textOf(after).length <= MAX_REGION_TEXT
 }
@@ -61,7 +85,7 @@ function isSmall({ before, after }: Trail[number]): boolean {
 function selectorOf(trail: Trail, isUnique: (name: string) => boolean): string | undefined {
   const steps: string[] = []
   for (let depth = trail.length - 1; depth > 0; depth--) {
-    const { before, after } = trail[depth] as Trail[number]
+    const { before, after } = trail[depth] as Pair
     if (before.name === 'body' || before.name === 'html') break
     const name = namesOf(after).find(
       (candidate) => isUnique(candidate) && namesOf(before).includes(candidate),

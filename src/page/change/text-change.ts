@@ -49,7 +49,11 @@ function alike([before, after]: [string, string], essenceOf: (text: string) => s
 }
 
 function inAnyOrder(text: string): string {
-  return (text.match(/[^\s,;|·•]+/g) ?? []).sort().join(' ')
+  return itemWordsOf(text).sort().join(' ')
+}
+
+function itemWordsOf(text: string): string[] {
+  return text.match(/[^\s,;|·•]+/g) ?? []
 }
 
 /** Minifiers and new layouts move white space about. Between digits it separates two numbers. */
@@ -64,16 +68,25 @@ function isReordered(before: View, after: View, trees: Trees | undefined): boole
   if (kind === 'text')
     return onlyLinesMoved(before.text, after.text) && !valuesSwapped(before.text, after.text)
   if (!trees || !onlyItemsMoved(trees.before, trees.after)) return false
-  return !valuesSwapped(before.text, after.text) || movedLinesAreListed(before.text, after.text, trees.after)
+  return !valuesSwapped(before.text, after.text) || movedWithinList(before.text, after.text, trees.after)
 }
 
-/** A line that is a whole list item or link stands by itself, so it is nobody's value. */
-function movedLinesAreListed(before: string, after: string, root: Branch): boolean {
-  const earlier = linesOf(before)
+/** Whole list items and links stand by themselves, unless lines between them could be their labels. */
+function movedWithinList(before: string, after: string, root: Branch): boolean {
   const listed = new Set(
     descendants(root, ({ name }) => /^(?:li|a|option|article|tr)$/.test(name)).map(labelOf),
   )
-  return linesOf(after).every((line, index) => line === earlier[index] || listed.has(line))
+  const [earlier, later] = withoutSharedEnds(before, after)
+  if (linesOf(later).every((line) => listed.has(line))) return true
+  // Tags and categories are links that share one line.
+  const linkWords = new Set(
+    descendants(root, ({ name }) => name === 'a')
+      .map(labelOf)
+      .flatMap(itemWordsOf),
+  )
+  const earlierWords = itemWordsOf(earlier)
+  const moved = itemWordsOf(later).filter((word, index) => word !== earlierWords[index])
+  return !later.includes('\n') && moved.every((word) => linkWords.has(word))
 }
 
 /** Whether the later words can all be found, in order, among the earlier ones. */

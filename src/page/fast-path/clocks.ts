@@ -1,4 +1,6 @@
+import { HOUR_MS } from '../../watchlist/duration.ts'
 import { BLOCKS } from '../html/tags.ts'
+import { isEpochNear } from '../noise/clock.ts'
 import type { Noise } from '../noise/noise.ts'
 import { maskPhrases } from '../noise/phrases.ts'
 import { linesOf, tidyLines } from '../spacing.ts'
@@ -15,7 +17,7 @@ const MAX_CANDIDATES = 40
  */
 export function clocksIn(html: string, noise: Noise): string {
   const now = new Date(noise.time ?? 0)
-  const places: number[] = []
+  const places = epochsIn(html, now.getTime())
   let candidates = 0
   for (const { 0: found, 1: minute, index } of html.matchAll(CANDIDATE)) {
     // Time zones differ by whole quarters of an hour.
@@ -26,6 +28,16 @@ export function clocksIn(html: string, noise: Noise): string {
     if (lines.some((line) => maskPhrases(line, noise).includes('[clock]'))) places.push(index)
   }
   return places.join()
+}
+
+function epochsIn(html: string, time: number): number[] {
+  const places: number[] = []
+  // The first five digits are the same for a day, and are found far faster than a pattern.
+  for (const start of new Set([time - HOUR_MS, time + HOUR_MS].map((ms) => String(ms).slice(0, 5)))) {
+    for (let at = html.indexOf(start); at >= 0; at = html.indexOf(start, at + 1))
+      if (isEpochNear(Number.parseFloat(html.slice(at, at + 20)), time)) places.push(at)
+  }
+  return places
 }
 
 function textNear(html: string, index: number): string[] {

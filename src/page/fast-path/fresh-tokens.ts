@@ -6,6 +6,8 @@ import { revealAddress } from '../noise/email.ts'
 import type { Noise } from '../noise/noise.ts'
 import type { Element } from '../page.ts'
 import { analyticsIdsOf } from '../signals/analytics.ts'
+import { writesPasswordField } from '../signals/forms.ts'
+import { originsLoadedBy } from '../signals/script-loader.ts'
 import { scriptRedirectOf } from '../signals/script-redirect.ts'
 
 const SPACE = String.raw`[ \n\t\r\f]`
@@ -139,6 +141,6 @@ function mayHoldToken(tag: string, name: string, served: Attributes): boolean {
 }
 
 function steadyScript(script: Element, noise: Noise): string {
-  const mayWriteForm = /password/i.test(script.text) && /document\.write|innerHTML/.test(script.text)
-  return mayWriteForm ? script.text : `${scriptRedirectOf([script])} ${normaliseScript(script.text, noise)}`
+  const signals = [writesPasswordField(script), scriptRedirectOf([script]), originsLoadedBy(script)]
+  return `${JSON.stringify(signals)} ${normaliseScript(script.text, noise)}`
 }

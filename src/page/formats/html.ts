@@ -6,7 +6,7 @@ import { type Attributes, type Branch, descendants, ownText, walk } from '../htm
 import { emptyAdvert, findAdverts } from '../noise/advert.ts'
 import { normaliseAttributes } from '../noise/attributes.ts'
 import { dropPassingScripts, normaliseScript, normaliseStyle } from '../noise/code.ts'
-import { maskClassedCounter } from '../noise/counter.ts'
+import { maskBareCounter } from '../noise/counter.ts'
 import { revealEmails } from '../noise/email.ts'
 import type { Noise } from '../noise/noise.ts'
 import { maskLine, maskPhrases } from '../noise/phrases.ts'
@@ -55,5 +55,5 @@ function clean(branch: Branch, noise: Noise): void {
   else if (branch.name === 'style')
     branch.children = [normaliseStyle(ownText(branch), branch.attributes, noise)]
   else if (branch.name === 'time') maskShortAge(branch, noise)
-  else if (!noise.watches(branch)) maskClassedCounter(branch, noise)
+  else maskBareCounter(branch, noise)
 }

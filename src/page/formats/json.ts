@@ -1,5 +1,6 @@
 import { isSafeNumber, LosslessNumber, parse } from 'lossless-json'
 import { checkDepth, nestingError } from '../limits.ts'
+import { isEpochNear } from '../noise/clock.ts'
 import type { Noise } from '../noise/noise.ts'
 import { maskPhrases } from '../noise/phrases.ts'
 import { TOKEN } from '../noise/token.ts'
@@ -10,7 +11,6 @@ export type Json = null | boolean | number | string | LosslessNumber | Json[] | 
 /** Narrower than for scripts: in an API, a key such as `token` or `timestamp` may be the content. */
 const TOKEN_KEY = /^_?(?:nonce|[cx]srf[-_]?(?:token)?|(?:request|trace|correlation|session)[-_]?id)$/i
 const CLOCK_KEY = /time|date|now|^ts$|generated/i
-const CLOCK_SLACK_MS = 60_000
 
 /** Numbers too long for a double stay as written. Throws SyntaxError or LimitError. */
 export function parseJson(text: string): Json {
@@ -80,7 +80,7 @@ function maskLeaf(value: Json, key: string, noise: Noise): Json {
   if (typeof value === 'string') return maskPhrases(value, noise)
   const { time } = noise
   if (typeof value !== 'number' || time === undefined || !CLOCK_KEY.test(key)) return value
-  if (![value, value * 1000].some((ms) => Math.abs(ms - time) <= CLOCK_SLACK_MS)) return value
+  if (!isEpochNear(value, time)) return value
   noise.note('clock', `${key}: ${value}`)
   return '[clock]'
 }

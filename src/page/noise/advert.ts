@@ -1,15 +1,23 @@
+import { anyOf } from '../any-of.ts'
 import { titleOf } from '../html/facts.ts'
 import { layOut, textOf } from '../html/layout.ts'
 import { HEADINGS, tagSet } from '../html/tags.ts'
-import { type Branch, descendants, walk } from '../html/tree.ts'
+import { type Branch, descendants, isBranch, type Node, ownText, walk } from '../html/tree.ts'
 import { holdsPaymentAddressOrPhone } from '../payment-details.ts'
 import type { Noise } from './noise.ts'
 import { maskLine } from './phrases.ts'
 
-const MARKED =
-  /(?:^| )(?:adsbygoogle|advertisements?|adverts?|sponsored(?:[-_](?:box|content|links?|post))?|(?:[a-z]+[-_])?ad[-_]?(?:slot|unit|banner|container|wrapper|box|space|block|zone|top|bottom|sidebar)(?:[-_]+\w+)?|(?:banner|sidebar|google|dfp|native|top|header|footer)[-_]?ads?|div-gpt-ad\S*|ads?|werbung|publicidad)(?= |$)/i
+const MARKS = anyOf(
+  /ads?|adverts?|advertisements?|adsbygoogle|div-gpt-ad\S*|werbung|publicidad/,
+  /sponsored(?:[-_](?:box|content|links?|post))?/,
+  /(?:[a-z]+[-_])?(?:ad|advertisement)[-_]?(?:slot|unit|banner|container|wrapper|box|space|block|zone|top|bottom|sidebar|leaderboard|rectangle|skyscraper)(?:[-_]+\w+(?:\[token\])?)?/,
+  /(?:banner|sidebar|google|dfp|native|top|header|footer)[-_]?ads?/,
+)
+const MARKED = new RegExp(`(?:^| )(?:${MARKS.source})(?= |$)`, 'i')
 const LABELLED =
   /^(?:ad|ads|advert|advertisement|sponsored|anzeige|werbung|publicit[ée]|publicidade?|pubblicità|advertentie|reklama)$/i
+const CAPTION = /^(?:advertisement|werbung|publicité|pubblicità|advertentie)$/i
+const NEVER_CAPTIONS = tagSet('a button label')
 /** A site of classified listings calls its content by these names. */
 const AMBIGUOUS = /(?:^| )(?:ads?|adverts?)(?= |$)/i
 const PRICE = /\p{Sc} ?\d|\d ?(?:\p{Sc}|(?:EUR|USD|GBP|CHF|PLN|kr|zł)(?!\p{L}))/u
@@ -55,7 +63,7 @@ export function emptyAdvert(advert: Branch, noise: Noise): void {
   advert.children = descendants(advert, ({ name }) => name === 'script')
 }
 
-function isMarked({ name, attributes }: Branch): boolean {
+function isMarked({ name, attributes, children }: Branch): boolean {
   const { id, class: classes, 'aria-label': label } = attributes
   const hasMark =
     (classes !== undefined && MARKED.test(classes)) ||
@@ -63,8 +71,17 @@ function isMarked({ name, attributes }: Branch): boolean {
     (label !== undefined && LABELLED.test(label)) ||
     'data-ad-slot' in attributes ||
     'data-ad-unit' in attributes ||
-    'data-ad' in attributes
+    'data-ad' in attributes ||
+    ((name === 'div' || name === 'aside') && isCaptioned(children))
   return hasMark && !NEVER_ADVERTS.has(name)
+}
+
+/** Publishers must label adverts, so many slots are a caption such as "Advertisement" and one thing under it. */
+function isCaptioned(children: Node[]): boolean {
+  if (children.length > 5) return false
+  const [caption, ...rest] = children.filter((child) => isBranch(child) || child.trim() !== '')
+  if (caption === undefined || rest.length !== 1 || !isBranch(caption)) return false
+  return !NEVER_CAPTIONS.has(caption.name) && CAPTION.test(ownText(caption).trim())
 }
 
 function maySkip(advert: Branch, noise: Noise): boolean {

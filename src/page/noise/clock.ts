@@ -60,6 +60,19 @@ export const TODAY: Phrase = {
     time !== undefined && [-DAY / 2, 0, DAY / 2].some((shift) => namesDay(date, new Date(time + shift))),
 }
 
+/** Seconds or milliseconds since 1970. */
+export const EPOCH: Phrase = {
+  reason: 'clock',
+  placeholder: PLACEHOLDER,
+  cue: /\d{10}/,
+  pattern: wholeWords(String.raw`(?<![+.,])[12]\d{9}(?:\d{3}|\.\d{1,9})?`),
+  applies: ([digits], { time }) => time !== undefined && isEpochNear(Number(digits), time),
+}
+
+export function isEpochNear(value: number, time: number): boolean {
+  return [value, value * 1000].some((ms) => Math.abs(ms - time) <= MINUTE)
+}
+
 function isClock(match: RegExpExecArray, time: number): boolean {
   const { hour, minute, second, half, zone, dateBefore, dateAfter } = match.groups ?? {}
   const date = dateBefore ?? dateAfter
@@ -105,7 +118,10 @@ function namesDay(date: string, day: Date): boolean {
   return numbers.includes(day.getUTCDate()) && Boolean(MONTH_STARTS[month]?.test(date))
 }
 
-const ANY_TIME = new RegExp(String.raw`\[clock\]|${CLOCK.pattern.source}|${TODAY.pattern.source}`, 'gi')
+const ANY_TIME = new RegExp(
+  [/\[clock\]/, CLOCK.pattern, TODAY.pattern, EPOCH.pattern].map(({ source }) => source).join('|'),
+  'gi',
+)
 
 /**
  * A fixed time looks like a clock for the few minutes around it. So a masked clock stands for any

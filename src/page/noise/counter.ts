@@ -1,13 +1,13 @@
-import { type Branch, isBranch } from '../html/tree.ts'
+import { type Branch, isBranch, ownText } from '../html/tree.ts'
 import type { Noise } from './noise.ts'
 import { type Phrase, standsBeside, wholeWords } from './phrase.ts'
 
 const PLACEHOLDER = '[counter]'
-const ENGLISH = '(?:page ?)?views?|comments?|likes|repl(?:y|ies)|upvotes?|retweets?'
+const ENGLISH = '(?:page ?)?views?|comments?|likes|repl(?:y|ies)|upvotes?|retweets?|reposts?'
 const OTHERS = [
-  'aufrufe?|ansichten|kommentare?|antworten', // German
+  'aufrufe?|zugriffe|ansichten|kommentare?|antworten', // German
   "vues|commentaires?|j['’]aime", // French
-  'vistas|visualizaciones|comentarios?|me gusta|visualizações|comentários?|curtidas', // Spanish, Portuguese
+  'vistas|visitas|visualizaciones|comentarios?|me gusta|visualizações|comentários?|curtidas', // Spanish, Portuguese
   'visualizzazion[ei]|comment[oi]|mi piace|weergaven|keer bekeken|reacties?', // Italian, Dutch
   'wyświetle(?:ń|ni[ae])|komentarz[ey]?|zhlédnutí|komentář[eů]?', // Polish, Czech
   'visningar|visninger|kommentarer|katselukertaa|kommenttia?', // Nordic
@@ -15,6 +15,10 @@ const OTHERS = [
   'просмотр(?:а|ов|ы)?|комментари(?:й|я|ев|и)|перегляд(?:и|ів)|коментар(?:і|ів)', // Russian, Ukrainian
 ].join('|')
 const NOUNS = `${ENGLISH}|${OTHERS}`
+const VISITS = 'visitors|visits|hits|besucher|visiteurs|visites'
+/** A phrase that has a line to itself, or stands between separators. */
+const OPENS = '(?<=^|[·•|] ?)'
+const CLOSES = '(?=$| ?[·•|])'
 
 const SCALE = String.raw`(?: ?(?:[km]|mil|mln|mio\.?|tsd\.?|tys\.?|тыс\.?))?\+?`
 const COUNT = String.raw`\d{1,9}(?:[.,'’]\d{1,3}){0,3}${SCALE}`
@@ -33,12 +37,19 @@ const OFFER_AFTER =
 export const COUNTER: Phrase = {
   reason: 'counter',
   placeholder: PLACEHOLDER,
-  cue: new RegExp(`${NOUNS}|viewed|times|gelesen|online|watching|viewing|looking`, 'i'),
+  cue: new RegExp(
+    `${NOUNS}|viewed|times|reads|followers|visit|hits|besucher|gelesen|online|watching|viewing|looking`,
+    'i',
+  ),
   pattern: wholeWords(
     `${NO_PRICE_BEFORE}(?:${SPACED_COUNT} (?:${OTHERS})|${COUNT} ?(?:de )?(?:${NOUNS})|1 like)`,
     String.raw`(?:${NOUNS})(?: ?: ?(?:${SPACED_COUNT}|${COUNT})${NO_PRICE_AFTER}| ?\(${COUNT}\))`,
-    '(?<=^|[·•|] ?)(?:no|one|keine|ein|aucun|sin|nessun|geen) (?:comments?(?: yet)?|kommentare?|commentaire|comentarios|commento|reacties)(?=$| ?[·•|])',
+    `${OPENS}(?:no|one|leave a|keine|ein|aucun|sin|nessun|geen) (?:comments?(?: yet)?|kommentare?|commentaire|comentarios|commento|reacties)${CLOSES}`,
     `(?:viewed|read) ${COUNT} times`,
+    // These are counters only as a label of their own: "limited to 20 visitors" is content.
+    `${OPENS}(?:(?:total )?(?:${VISITS}): ?|(?:page ?)?views )${COUNT}${CLOSES}`,
+    `${OPENS}(?:${COUNT} (?:${VISITS}|reads|followers))${CLOSES}`,
+    `you are (?:our )?visitor (?:number |no\\.? ?|#)?${COUNT}`,
     `${NO_PRICE_BEFORE}${COUNT} (?:mal gelesen|(?:users?|guests?|members?|people) online)`,
     `${NO_PRICE_BEFORE}${COUNT} (?:people|others) (?:are )?(?:viewing|watching|looking at)`,
   ),
@@ -48,17 +59,36 @@ export const COUNTER: Phrase = {
 const COUNTER_CLASS =
   /(?:^|[ _-])(?:comments|views|likes|replies|recommendations|(?:comment|view|like|share|reply)s?[_-]*(?:count|counter|number))(?: |$)/i
 const BARE_COUNT = new RegExp(String.raw`^\s*\(?${COUNT}\)?\s*$`, 'i')
+const BARE_NOUN = new RegExp(String.raw`^\s*(?:${NOUNS}):?\s*$`, 'i')
+const STACKED = /^(?:div|p|d[dt])$/
 
-/** Masks a bare number beside an icon, which only its class shows to be a counter. */
-export function maskClassedCounter(branch: Branch, noise: Noise): void {
+/** Masks a bare number that only its class, or a caption above or below it, shows to be a counter. */
+export function maskBareCounter(branch: Branch, noise: Noise): void {
+  if (!noise.masksCounters || noise.watches(branch)) return
+  const counter = isClassedCounter(branch) ? branch : captionedCounterIn(branch)
+  if (!counter || noise.watches(counter)) return
+  const count = counter.children.pop() as string
+  noise.note('counter', count.trim())
+  counter.children.push(count.replace(/\S(?:.*\S)?/, PLACEHOLDER))
+}
+
+function isClassedCounter(branch: Branch): boolean {
   const names = branch.attributes.class
-  const at = branch.children.length - 1
-  const last = branch.children[at]
-  if (!names || last === undefined || isBranch(last) || !noise.masksCounters || !BARE_COUNT.test(last)) return
-  const isAlone = branch.children
-    .slice(0, at)
+  return !!names && holdsOnlyCount(branch) && COUNTER_CLASS.test(names.replace(/([a-z])([A-Z])/g, '$1-$2'))
+}
+
+function captionedCounterIn({ children }: Branch): Branch | undefined {
+  if (children.length < 2 || children.length > 5) return undefined
+  const pair = children.filter(isBranch)
+  if (pair.length !== 2 || !pair.every(({ name }) => STACKED.test(name))) return undefined
+  return pair.some((caption) => BARE_NOUN.test(ownText(caption))) ? pair.find(holdsOnlyCount) : undefined
+}
+
+/** An icon may come first. */
+function holdsOnlyCount({ children }: Branch): boolean {
+  const last = children.at(-1)
+  if (last === undefined || isBranch(last) || !BARE_COUNT.test(last)) return false
+  return children
+    .slice(0, -1)
     .every((child) => (isBranch(child) ? /^(?:i|svg|img)$/.test(child.name) : !child.trim()))
-  if (!isAlone || !COUNTER_CLASS.test(names.replace(/([a-z])([A-Z])/g, '$1-$2'))) return
-  noise.note('counter', last.trim())
-  branch.children[at] = last.replace(/\S(?:.*\S)?/, PLACEHOLDER)
 }

@@ -1,6 +1,6 @@
 import { type Line, type Replacement, replaceInLine } from '../html/line.ts'
 import { isPaymentAddress } from '../payment-details.ts'
-import { CLOCK, TODAY } from './clock.ts'
+import { CLOCK, EPOCH, TODAY } from './clock.ts'
 import { COUNTER } from './counter.ts'
 import type { Noise } from './noise.ts'
 import { type Phrase, wholeWords } from './phrase.ts'
@@ -40,15 +40,31 @@ const OWN_ADDRESS: Phrase = {
   ),
 }
 
+const YEARS = String.raw`(?:(?:19|20)\d\d ?[-–—] ?)?20\d\d`
+
 /** Otherwise most of a watchlist would alert on the first of January. */
 const COPYRIGHT_YEAR: Phrase = {
   reason: 'clock',
   placeholder: '[year]',
   cue: /©|\(c\)|copyright/i,
-  pattern: wholeWords(String.raw`(?<=(?:©|\(c\)|copyright) ?)(?:(?:19|20)\d\d ?[-–] ?)?20\d\d`),
+  pattern: wholeWords(
+    String.raw`(?<=(?:©|\(c\)|copyright) ?)${YEARS}`,
+    // After the owner's name, it must end the notice.
+    String.raw`${YEARS}(?= ?©)|(?<=(?:©|^copyright(?! act))[^\d\[$£€]{1,40} )${YEARS}(?=$|\.(?!\d)|,? all rights| [·•|])`,
+  ),
 }
 
-const PHRASES = [REQUEST_ID, OWN_ADDRESS, COPYRIGHT_YEAR, CLOCK, TODAY, RELATIVE_TIME, RENDER_TIME, COUNTER]
+const PHRASES = [
+  REQUEST_ID,
+  OWN_ADDRESS,
+  COPYRIGHT_YEAR,
+  CLOCK,
+  TODAY,
+  EPOCH,
+  RELATIVE_TIME,
+  RENDER_TIME,
+  COUNTER,
+]
 
 /** Masks the noise in a line of visible text, even where tags run through it. */
 export function maskLine(served: Line, noise: Noise): Line {

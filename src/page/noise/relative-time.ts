@@ -19,9 +19,9 @@ const UNITS = [
   'хвилин[уи]?|годин[уи]?', // Ukrainian
 ].join('|')
 const FEW =
-  'an?|one|a few|few|several|eine[mr]|wenigen|einigen|une?|una|uma?|unos|quelques|pochi|alguns|een|en|ett?'
+  'an?|one|half an|a couple(?: of)?|a few|few|several|eine[mr]|wenigen|einigen|une?|una|uma?|unos|quelques|pochi|alguns|een|en|ett?'
 const ROUGHLY = "about|almost|over|less than|etwa|ca\\.|environ|moins d[e']|cerca de|más de|circa|ongeveer"
-const ONE_SPAN = String.raw`(?:(?:\d{1,3} ?|(?:${FEW}) |un')(?:${UNITS})|\d{1,3} ?[smhdwyj])`
+const ONE_SPAN = String.raw`(?:(?:\d{1,3}\+? ?|(?:${FEW}) |un')(?:${UNITS})|\d{1,3} ?[smhdwyj])`
 /** The units stand in the pattern only once, as each copy makes it slow to compile. */
 const SPAN = String.raw`(?:(?:${ROUGHLY}) ?)?(?:${ONE_SPAN}(?![${LETTERS}])(?:\.?,? (?:(?:and|und|et|y|e|en) )?(?=\d))?){1,8}`
 
@@ -29,10 +29,15 @@ const BEFORE = 'vor|il y a|hace|há|před|acum'
 const AFTER = 'ago|fa|geleden|temu|sedan|siden|sitten|önce|atrás|назад|тому'
 const MOMENTS =
   "just now|moments ago|gerade eben|soeben|à l['’]instant|ahora mismo|agora mesmo|poco fa|zojuist|przed chwilą|только что"
-const YESTERDAY = 'yesterday|gestern|ayer|ontem|ieri|gisteren|wczoraj|igår|вчера'
-
+/** Slavic languages leave out the "one". */
+const ONE_UNIT_AGO =
+  '(?:minutę|godzinę|dzień|tydzień|miesiąc|rok) temu|(?:минуту|час|день|неделю|месяц|год) назад|před (?:minutou|hodinou|týdnem|měsícem|rokem)'
+const YESTERDAY = 'yesterday|(?:vor)?gestern|avant-hier|(?:ante)?ayer|ontem|ieri|gisteren|wczoraj|igår|вчера'
+const LAST_PERIOD = 'last (?:week|month|year)|letzten? (?:woche|monat)|la semaine dernière|la semana pasada'
 const TODAY = "today|heute|aujourd['’]hui|hoy|hoje|oggi|vandaag|dzisiaj|idag|сегодня"
-const AS_STAMP = '(?<=^|[·•|(] ?|(?:posted|updated|published|edited):? )'
+const STAMP_LABEL = '(?:posted|updated|published|edited|asked|answered|added|listed|seen|active):? '
+const AS_STAMP = `(?<=^|[·•|(] ?|${STAMP_LABEL})`
+const STAMP_END = '(?=$| ?[·•|)]| by )'
 
 /** "Orders placed more than 30 days ago cannot be refunded" states a term, and tells no time. */
 const TERM_BEFORE = /\b(?:(?:more|longer|earlier|later|fewer) than|at (?:least|most)|up to) $/i
@@ -41,12 +46,18 @@ const TERM_AFTER = /^ (?:or (?:more|less|earlier|later)|can(?:not)?|will|may|mus
 export const RELATIVE_TIME: Phrase = {
   reason: 'relative time',
   placeholder: PLACEHOLDER,
-  cue: new RegExp(`(?:^|[^a-z])(?:${BEFORE}|${AFTER}|${MOMENTS}|${YESTERDAY}|${TODAY}|hier)(?![a-z])`, 'i'),
+  cue: new RegExp(
+    `(?:^|[^a-z])(?:${BEFORE}|${AFTER}|${MOMENTS}|${YESTERDAY}|${LAST_PERIOD}|${TODAY}|hier)(?![a-z])|前`,
+    'i',
+  ),
   pattern: wholeWords(
     String.raw`(?<before>(?:${BEFORE}) )?(?<span>${SPAN})(?<after>\.? (?:${AFTER}))?`,
     MOMENTS,
+    ONE_UNIT_AGO,
+    String.raw`${AS_STAMP}\d{1,3} ?(?:秒|分钟?|分鐘|小[时時]|時間|[天日周週]|週間|[个個かヶ]月)前${STAMP_END}`,
     // On its own or after a label it is a timestamp; within a sentence it is a word like any other.
-    `${AS_STAMP}(?:${YESTERDAY})(?=$| ?[·•|)]| by )`,
+    `${AS_STAMP}(?:${YESTERDAY}|${LAST_PERIOD})${STAMP_END}`,
+    `(?<=${STAMP_LABEL})(?:${TODAY})${STAMP_END}`,
     String.raw`${AS_STAMP}(?:${TODAY}|${YESTERDAY}|hier)(?=,? (?:\S{1,5} )?\d\d?:\d\d)`,
   ),
   applies: (match) => {

@@ -4,7 +4,7 @@ const SESSION =
   /^(?:(?:php|j|asp)?sess(?:ion)?[-_]?(?:id)?|aspsessionid\w*|oscsid|zenid|cfid|cftoken|_?(?:wp)?nonce|_?[cx]srf[-_]?(?:token)?|_|cb|cache_?bust(?:er)?|nocache|rnd|rand)$/i
 /** These name a session or a signature only when their value is too long to be a choice of page. */
 const SESSION_WHEN_LONG =
-  /^(?:sid|state|code_challenge|(?:\w+[-_])?token|sig|signature|x-(?:amz|goog)-\w+|expires|ts|timestamp)$/i
+  /^(?:sid|state|code_challenge|(?:\w+[-_])?token|sig|signature|x-(?:amz|goog)-\w+|expires?|exp|se|sk[te]|hmac|hdnts|ts|timestamp)$/i
 const PATH_SESSION = /;(?:jsessionid|phpsessid|sid)=[^/?#;]*|\/\([SAF]\(\w{20,}\)\)(?=\/)/gi
 
 type UrlParts = { path: string; parameters: string[]; fragment: string }

@@ -1,5 +1,6 @@
 import { anyOf } from '../any-of.ts'
 import type { Element, Page } from '../page.ts'
+import { withoutBase64, withoutPercentEncoding } from './encoded-strings.ts'
 
 const PASSWORD = anyOf(
   /pass ?(?:word|wd|wort|code|phrase|ord)|\b(?:pwd|pswd?|pw)\b|^(?:(?:user|login|e?mail|txt|input) )?pass$/,
@@ -31,14 +32,13 @@ const CART_LABEL = anyOf(
 const CART_PATH =
   /\/(?:cart|basket|panier|warenkorb|carrito|carrinho|carrello)(?:\/add|\.\w{3,4})?\/?(?:$|[?#])|[?&]add-to-cart=/i
 const NOT_TYPED_INTO = /^(?:hidden|submit|button|reset|image|checkbox|radio|file|search|range|color)$/i
-const SEARCH_NAME = /^[qs]$|search|query/i
+const IMPERSONAL_NAME = /^[qs]$|search|query|captcha/i
 const HINT_ATTRIBUTES = ['name', 'id', 'placeholder', 'aria-label', 'autocomplete', 'title', 'data-stripe']
 /** A longer hint is advice, such as "Describe the fault, and never send us your password". */
 const HINT_LENGTH = 60
 const RULE_LENGTH = 500
 const LABEL_LENGTH = 40
-/** A field that a script will write into the page, perhaps percent-encoded. */
-const WRITTEN_PASSWORD = /(?:<|%3C)input[^<>]{0,200}?type(?:=|%3D)(?:\\?["']|%2[27])?password/i
+const WRITTEN_PASSWORD = /<input[^<>]{0,200}?type=(?:\\?["'])?password/i
 const WRITES_PAGE = /document\.write|innerHTML/
 /** Real sites keep unused log-in templates in scripts; a kit's script is all that there is. */
 const WRITTEN_PAGE_TEXT_LENGTH = 200
@@ -48,12 +48,12 @@ export function asksForPassword(page: Page): boolean {
   const fields = fieldsOf(page)
   if (fields.some(isMasked) || isHinted(PASSWORD, page, fields) || maskedByStyleSheet(page, fields))
     return true
-  return (
-    page.fullText.length <= WRITTEN_PAGE_TEXT_LENGTH &&
-    page.elements.some(
-      ({ name, text }) => name === 'script' && WRITES_PAGE.test(text) && WRITTEN_PASSWORD.test(text),
-    )
-  )
+  return page.fullText.length <= WRITTEN_PAGE_TEXT_LENGTH && page.elements.some(writesPasswordField)
+}
+
+export function writesPasswordField({ name, text }: Element): boolean {
+  if (name !== 'script' || !WRITES_PAGE.test(text)) return false
+  return WRITTEN_PASSWORD.test(withoutPercentEncoding(withoutBase64(text)))
 }
 
 export function asksForCard(page: Page): boolean {
@@ -70,7 +70,9 @@ export function asksForCard(page: Page): boolean {
 
 /** The first step of a two-step kit asks only for a name or an address. */
 export function asksForDetails(page: Page): boolean {
-  return fieldsOf(page).some(({ attributes }) => !SEARCH_NAME.test(attributes.name ?? attributes.id ?? ''))
+  return fieldsOf(page).some(
+    ({ attributes }) => !IMPERSONAL_NAME.test(attributes.name ?? attributes.id ?? ''),
+  )
 }
 
 export function hasCart({ elements }: Page): boolean {

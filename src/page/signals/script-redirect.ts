@@ -1,4 +1,5 @@
 import type { Element } from '../page.ts'
+import { withoutBase64 } from './encoded-strings.ts'
 
 /** A script that only sends the visitor on is short. */
 const MAX_SCRIPT_LENGTH = 4000
@@ -24,7 +25,7 @@ export function scriptRedirectOf(scripts: Element[]): string | undefined {
 }
 
 function targetOf(code: string): string | undefined {
-  const { outline, strings } = outlineOf(code)
+  const { outline, strings } = outlineOf(withoutBase64(code))
   for (const { 1: literal, 2: variable, index } of [...outline.matchAll(JUMP)].slice(0, MAX_JUMPS)) {
     const before = outline.slice(0, index)
     if (CONDITION.test(before)) return undefined

@@ -21,6 +21,8 @@ export type Outline = {
   sentences: string[]
   /** The title is that of an article, so the page's wording is about something else. */
   editorial: boolean
+  /** It is a news site or a blog, whose sentences may be about other sites. It has error pages too. */
+  reporting: boolean
   /** Empty when the page is long or full. */
   markup: string
   /** The address or code of each script, when the page shows no text. */
@@ -42,10 +44,11 @@ const HOST_NAME = /(?<![\p{L}\p{N}.@-])(?:[a-z\d-]{1,63}\.){1,5}(?:[a-z]{2,24}|\
 const TITLE_SEPARATOR = / [-–—·•»/] |[|｜]| :: /
 const SENTENCE_END = /\n|(?<=[.!?]) |(?<=[。！])/
 const EDITORIAL = anyOf(
-  /^(?:how|why|what|when|should|wie|warum|was|comment|pourquoi|cómo|por qué|qué|como|come|как|почему|что) /,
-  /\b(?:how to|guide|tips|tutorial|explained|examples|templates|ways to|wikipedia|news)\b/,
-  /\b(?:blog|forum)\b(?! (?:at § )?(?:has been|was|is no longer|does not|not found))/,
+  /^(?!why (?:am|do) i see)(?:how|why|what|when|should|wie|warum|was|comment|pourquoi|cómo|por qué|qué|como|come|как|почему|что) /,
+  /\b(?:how to|guide|tips|tutorial|explained|examples|templates|ways to|wikipedia)\b/,
 )
+const REPORTING =
+  /(?<!\/)\b(?:news|blog|forum)\b(?! (?:at § )?(?:has been|was|is no longer|does not|not found))/
 
 export function outlineOf(page: Page): Outline {
   const lines = page.fullText.split('\n').filter((line) => !isData(line))
@@ -63,6 +66,7 @@ export function outlineOf(page: Page): Outline {
     headlines,
     sentences: brief ? tidy(fold(lines.join('\n')).split(SENTENCE_END)) : [],
     editorial: headlines.some((headline) => EDITORIAL.test(headline)),
+    reporting: headlines.some((headline) => REPORTING.test(headline)),
     markup: brief ? markupOf(page) : '',
     blankScripts: scripts.map(({ attributes, text }) => attributes.src ?? text),
   }

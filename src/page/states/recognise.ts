@@ -5,7 +5,7 @@ import { PARKING } from './fingerprints/parking.ts'
 import { PLACEHOLDERS } from './fingerprints/placeholders.ts'
 import { SUSPENSIONS } from './fingerprints/suspensions.ts'
 import type { Outline } from './outline.ts'
-import { isHeadline, isLure, isSaid, type Wording, wordingOf } from './wording.ts'
+import { asksToRunCommand, isHeadline, isLure, isSaid, type Wording, wordingOf } from './wording.ts'
 
 /** The first row to match wins. Walls lead, because not seeing must never pass for a takedown. */
 const FINGERPRINTS: Fingerprint[] = [
@@ -28,7 +28,7 @@ export type Exhibit = {
   asksForSecrets: boolean
   /** It has one of those, or a cart. */
   doesBusiness: boolean
-  /** It has a field to fill in, other than a search box. */
+  /** It has a field to fill in, other than a search box or a captcha. */
   asksForDetails: boolean
   outline?: Outline
 }
@@ -38,13 +38,14 @@ export type Recognition = { fingerprint: Fingerprint; clue: Clue }
 
 export function recognise(exhibit: Exhibit): Recognition | undefined {
   const candidates = FINGERPRINTS.filter((fingerprint) => fitsStatus(fingerprint, exhibit.status))
-  const wording = exhibit.outline && wordingOf(exhibit.outline)
+  const { outline } = exhibit
+  const wording = outline && !asksToRunCommand(outline) ? wordingOf(outline) : undefined
   for (const fingerprint of candidates) {
     const clue =
       clueOfResponse(fingerprint, exhibit) ?? (wording && clueOfPage(fingerprint, exhibit, wording))
     if (clue) return { fingerprint, clue }
   }
-  if (exhibit.outline?.size !== 'thin' || exhibit.doesBusiness || exhibit.status >= 300) return undefined
+  if (outline?.size !== 'thin' || exhibit.doesBusiness || exhibit.status >= 300) return undefined
   const fingerprint = candidates.find(({ nameServer }) => matchesAny(nameServer, exhibit.nameServers))
   return fingerprint && { fingerprint, clue: 'name servers' }
 }
@@ -71,8 +72,8 @@ function clueOfPage(fingerprint: Fingerprint, exhibit: Exhibit, wording: Wording
   if (matchesMarkup(fingerprint, outline)) return 'markup'
   // A form with no site around it is the page's purpose, whatever the headline.
   if (asksForSecrets && outline.size === 'thin') return undefined
-  if (fingerprint.imitated && (asksForDetails || isLure(outline))) return undefined
-  return isSaid(fingerprint, wording) || isHeadline(fingerprint, wording) ? 'wording' : undefined
+  if (!isSaid(fingerprint, wording) && !isHeadline(fingerprint, wording)) return undefined
+  return fingerprint.imitated && (asksForDetails || isLure(outline)) ? undefined : 'wording'
 }
 
 function matchesAny(pattern: RegExp | undefined, texts: string[]): boolean {

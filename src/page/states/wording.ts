@@ -21,18 +21,25 @@ const REPORTED =
 /** A report says "the website"; a notice says "this website", or names it. */
 const ANOTHER_SITE = /^the (?:domain(?: name)?|web ?site|site|account) (?:is|has|was) /
 const DECORATION =
-  /^[^\p{L}\p{N}§]{0,9}(?:(?:oops|whoops|sorry|error|§)[^\p{L}\p{N}§]{1,4}(?=.))?|[^\p{L}\p{N}§]{1,9}$/gu
+  /^[^\p{L}\p{N}§]{0,9}(?:(?:oops|whoops|uh-?oh|sorry|error|§)[^\p{L}\p{N}§]{1,4}(?=.))?|[^\p{L}\p{N}§]{1,9}$/gu
 /** A host tells the owner whom to contact. A kit tells the visitor to prove who they are. */
 const LURE = anyOf(
   /\b(?:confirm|verify|validate|unlock) your (?:identity|account|details|information)|\b(?:restore|regain) (?:your )?access/,
   /bestätigen sie ihre (?:identität|daten)|(?:confirme|vérifie)[rz] votre identité|(?:confirm|verific|verifiqu)(?:[ae]|ar) (?:su|tu|sua|la tua) identi/,
 )
+/** A fake human check has the visitor paste a command into the Run box. */
+const RUN_BOX = /\bwin(?:dows)?(?: key| button)?\W{0,6}\+\W{0,3}r\b/
 const OPENING_SENTENCES = 5
 const FEW_LINES = 4
 const HEADLINE_LENGTH = 90
 
-export function wordingOf({ size, wordy, editorial, titles, headlines, sentences }: Outline): Wording {
-  if (editorial) return { statements: [], remarks: [], headlines: [], framedHeadlines: [] }
+export function wordingOf(outline: Outline): Wording {
+  if (outline.editorial) return { statements: [], remarks: [], headlines: [], framedHeadlines: [] }
+  const wording = wordingForSize(outline)
+  return outline.reporting ? { ...wording, statements: [], remarks: [] } : wording
+}
+
+function wordingForSize({ size, wordy, titles, headlines, sentences }: Outline): Wording {
   if (size === 'thin') {
     const opening = sentences.length > FEW_LINES ? sentences.slice(0, 2) : sentences
     // A number further down is a count or a price, not a status.
@@ -64,6 +71,10 @@ export function isHeadline({ headline, framed }: Fingerprint, wording: Wording):
 
 export function isLure({ sentences }: Outline): boolean {
   return sentences.some((sentence) => LURE.test(sentence))
+}
+
+export function asksToRunCommand({ sentences }: Outline): boolean {
+  return sentences.some((sentence) => RUN_BOX.test(sentence))
 }
 
 function openingPhrase(pattern: RegExp, sentence: string): string | undefined {

@@ -1,5 +1,7 @@
 import type { Comparison, Diff, DiffLine } from '../../page/page.ts'
+import { isPaymentAddress } from '../../page/payment-details.ts'
 import { webUrl } from '../../page/registrable-domain.ts'
+import { DAY_MS } from '../../watchlist/duration.ts'
 import { becameScriptShell, textChanged } from '../content.ts'
 import type { Look } from '../look.ts'
 import type { Scene } from '../scene.ts'
@@ -8,6 +10,8 @@ import { quoted, shortened } from '../wording.ts'
 
 /** Runs are late or dropped, so "run after run" allows this many intervals between two changes. */
 const INTERVALS_APART = 3
+/** A date or a tip of the day changes only once in many runs. */
+const DAILY_MS = 1.5 * DAY_MS
 const MOST_QUOTED_WORDS = 12
 /** A comparison lists no more than this. */
 const MOST_COUNTED_WORDS = 200
@@ -36,8 +40,9 @@ export function linkFindings(scene: Scene): Finding[] {
   const [link, ...more] =
     content?.comparison?.links.filter((moved) => !isSignedAfresh(moved, otherLook)) ?? []
   if (!link) return []
+  const earlier = link.from ? `; it led to ${shortened(link.from)}` : ''
   const others = more.length > 0 ? `, and ${more.length} more moved` : ''
-  const summary = `${quoted(link.label)} now leads to ${shortened(link.to)}; it led to ${shortened(link.from)}${others}`
+  const summary = `${quoted(link.label)} now leads to ${shortened(link.to) || 'nothing'}${earlier}${others}`
   return [{ rule: 'link', severity: 'medium', summary }]
 }
 
@@ -52,7 +57,7 @@ export function markupFindings({ content }: Scene): Finding[] {
 /** A web link that stays on its host and differs in the other look too. A payment address never is. */
 function isSignedAfresh({ from, to }: Comparison['links'][number], otherLook?: Look): boolean {
   const [earlier, now] = [from, to].map((link) => webUrl(link, otherLook?.finalUrl)?.host)
-  if (!otherLook?.page || now === undefined || now !== earlier) return false
+  if (!otherLook?.page || now === undefined || now !== earlier || isPaymentAddress(to)) return false
   return !otherLook.page.markup.replaceAll('&amp;', '&').includes(to)
 }
 
@@ -95,7 +100,8 @@ function suggest({ site, look, before, content }: Scene): string | undefined {
   const someTextStays = content?.comparison?.textDiff.hunks.flat().some(({ sign }) => sign === ' ')
   if (!before || (textChanged(content?.comparison) && !someTextStays)) return undefined
   const { change, seenAt } = before.features
-  const running = Date.parse(look.at) - Date.parse(seenAt) <= INTERVALS_APART * site.schedule.everyMs
+  const apart = Date.parse(look.at) - Date.parse(seenAt)
+  const running = apart <= Math.max(INTERVALS_APART * site.schedule.everyMs, DAILY_MS)
   const regions = content?.comparison?.regions.filter((region) => change.regions?.includes(region)) ?? []
   return running && regions.length > 0 ? `remove: ${JSON.stringify(regions)}` : undefined
 }

@@ -29,10 +29,11 @@ export const MISSING_PAGES: Fingerprint[] = [
     headline: anyOf(
       /^(?:(?:http |error |erreur |fehler |erro |errore |ошибка )?(?:404|410)(?: error| page| gone)?)$/,
       /^(?:(?:http |error )?404(?: error)?\W{1,4})?(?:(?:page|file|product|item|listing|article|post|content|profile|user|blog) )?not found(?:\W{1,3}404)?$/,
-      /^(?:the|this|that) (?:requested )?(?:page|url|product|item|listing|ad|post|profile|video)(?: (?:that )?you(?:'re| are| were|'ve)? (?:looking for|requested))? (?:(?:could not|couldn't|cannot|can't|can not) be found|was not found(?: on this server)?|(?:does not|doesn't) (?:seem to )?exist(?: anymore| or .*)?|no longer exists|is no longer available|isn't available|(?:has been|was) (?:removed|deleted)(?: by .*| for .*)?)$/,
+      /^(?:the|this|that) (?:requested )?(?:page|url|product|item|listing|ad|post|profile|video)(?: (?:that )?you(?:'re| are| were|'ve)? (?:looking for|requested))? (?:(?:could not|couldn't|cannot|can't|can not) be found|was not found(?: on this server)?|(?:does not|doesn't) (?:seem to )?exist(?: anymore| or .*)?|no longer exists|is no longer available|isn't available|is unavailable|(?:has been|was) (?:removed|deleted)(?: by .*| for .*)?)$/,
       /^(?:this )?(?:blog|forum|page|listing|item|ad|post|video) (?:has been|was) (?:removed|deleted)$/,
       /^this (?:listing|auction|ad) (?:has (?:ended|expired)|(?:has been|was) ended)(?: (?:by|on|because) .*)?$/,
       /^(?:error )?404\W{1,4}(?:page )?not found\b.{0,9}$|^(?:it )?looks like nothing was found at this location$/,
+      /^no input file specified$|^cannot get \/\S*$/,
       /^we(?:'re sorry, (?:but )?we)? (?:can't|cannot|couldn't|could not) (?:seem to )?find (?:the|that|this) page(?: you.*)?$/,
       /^(?:(?:fehler |erreur |erro[re]{0,2} |ошибка )?404\W{1,4})?(?:(?:die |diese )?seite (?:wurde |konnte )?(?:leider )?nicht gefunden(?: werden)?|page (?:introuvable|non trouvée)|cette page n'existe (?:pas|plus)|página (?:no|não) encontrada|pagina (?:non trovata|niet gevonden)|nie znaleziono strony|strona nie (?:istnieje|została znaleziona)|stránka nenalezena|sidan (?:hittades inte|kunde inte hittas)|siden (?:blev|ble) ikke fun[dn]et|sivua ei löytynyt|sayfa bulunamadı|halaman tidak ditemukan|không tìm thấy trang)$/,
       /^(?:(?:ошибка )?404[ :–-]{0,4})?(?:страница не найдена|сторінку не знайдено|(?:页面|网页|商品)(?:不存在|未找到|已下架)|找不到(?:页面|网页|網頁|頁面)|(?:お探しの)?ページ[がは]見つかりません(?:でした)?|페이지를 찾을 수 없습니다|الصفحة غير موجودة)$/,

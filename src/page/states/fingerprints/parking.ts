@@ -17,7 +17,7 @@ export const PARKING: Fingerprint[] = [
     name: 'GoDaddy parking page',
     landsOn: /^forsale\.godaddy\.com\/|(?:^|\.)godaddy\.com\/forsale|(?:^|\.)(?:afternic|dan)\.com\//,
     markup: /\/parking-lander\/|LANDER_SYSTEM|location\.href ?= ?["']\/lander["'?]|mcc\.godaddy\.com\/park/,
-    says: /is parked free, courtesy of/,
+    says: /is parked (?:for )?free, courtesy of/,
     nameServer:
       /(?:^|\.)(?:afternic|cashparking|dan|smartname|internettraffic)\.com\.?$|undeveloped\.com|uniregistrymarket/,
   },
@@ -74,8 +74,8 @@ export const PARKING: Fingerprint[] = [
     name: 'domain for sale',
     says: anyOf(
       /(?:(?:this|the) (?:premium )?(?:domain(?: name)?|web ?site)|^domain(?: name)?|§)(?: §)? (?:is|may be|might be|could be) (?:now |currently |still )?(?:for sale|available for (?:sale|purchase)|up for (?:sale|auction)|on sale|listed for sale)/,
-      /^is for sale[!.]?$|the owner of § is offering it for sale|§ has been listed (?:for sale|on the marketplace)/,
-      /(?:buy|purchase|(?:inquire|enquire) about|make an offer (?:on|for)|interested in(?: buying)?) this domain|§ is your first and best source/,
+      /^is for sale[!.]?$|^(?:want to buy|interested in(?: buying)?) §\?|the owner of § is offering it for sale|§ has been listed (?:for sale|on the marketplace)/,
+      /(?:buy|purchase|(?:inquire|enquire) about|make an offer (?:on|for)|interested in(?: buying)?) this domain|^(?:get|own) this domain\b|this domain (?:could|can) be yours|§ is your first and best source/,
       /(?:domain|§)(?: §)? (?:steht|ist) (?:\S+ )?(?:zum verkauf|zu verkaufen)|diese domain (?:kaufen|erwerben)|sie können die domain .{0,20}kaufen/,
       /(?:domaine|§)(?: §)? est (?:peut-être )?(?:à vendre|en vente)|acheter ce (?:nom de )?domaine/,
       /(?:dom[ií]nio|§)(?: §)? (?:está|puede estar|pode estar) (?:en venta|a la venta|[àa] venda)|comprar este dom[ií]nio/,
@@ -92,7 +92,7 @@ export const PARKING: Fingerprint[] = [
     state,
     name: 'expired domain',
     says: anyOf(
-      /(?:(?:this|the|your) domain(?: name| registration)?|^§)(?: §)? (?:has |is )?expired/,
+      /(?:(?:this|the|your) domain(?: name| registration)?|^§|^domain registration)(?: §)? (?:has |is )?expired/,
       /(?:diese|die) domain (?:§ )?ist abgelaufen|ce (?:nom de )?domaine a expiré|este dom[ií]nio (?:ha (?:expirado|caducado)|expirou)/,
       /срок регистрации домена (?:§ )?(?:ист[её]к|закончился)|域名已(?:经)?(?:过期|到期)|ドメイン.{0,6}有効期限が切れ/,
     ),
@@ -104,13 +104,14 @@ export const PARKING: Fingerprint[] = [
     name: "registrar's parking page",
     says: anyOf(
       /(?:(?:this|the) (?:domain(?: name)?|web ?page|page|site)|^§|^domain)(?: §)? (?:is|has been) (?:\w+ly )?parked|parked domain name on/,
-      /this domain (?:name )?(?:has|was|is) (?:just |been |recently |already |now ){0,3}(?:registered|reserved|purchased and parked)|parked (?:free )?(?:by|at|on|with) §/,
+      /this domain (?:name )?(?:has|was|is) (?:just |been |recently |already |now ){0,3}(?:registered(?! to )|reserved|purchased and parked)|parked (?:free )?(?:by|at|on|with) §/,
+      /^§ is a totally awesome idea still being worked on|^is gereserveerd door een klant/,
       /diese domain (?:wurde|ist) (?:\S+ ){0,5}(?:registriert|geparkt|reserviert)|ce (?:nom de )?domaine (?:a été|est) (?:déjà )?(?:enregistré|réservé|parqué)/,
       /este dom[ií]nio (?:ha sido|está|foi|se encuentra) (?:registrado|aparcado|estacionado|reservado)|questo dominio è (?:stato |già )?(?:registrato|parcheggiato)/,
       /(?:deze domeinnaam|dit domein|§) is (?:al )?(?:geregistreerd|gereserveerd|geparkeerd)|domena (?:§ )?(?:jest|została) (?:zaparkowana|zarejestrowana)/,
       /домен (?:§ )?(?:припаркован|зарегистрирован)|このドメインは.{0,20}取得されて|(?:domän(?:en)?|§) är parkerad|(?:domenet?|domænet?|§) er parkeret?/,
     ),
     headline:
-      /^(?:parked(?: domain| page)?|domain (?:parked|parking(?: page)?|reserved|registered)|parking page|dominio (?:registrato|aparcado)|domain (?:geparkt|reserviert))$/,
+      /^(?:parked(?: domain| page)?|reserved domain|domain (?:parked|parking(?: page)?|reserved|registered)|parking page|dominio (?:registrato|aparcado)|domain (?:geparkt|reserviert))$/,
   },
 ]

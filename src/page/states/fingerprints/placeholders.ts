@@ -9,7 +9,7 @@ export const PLACEHOLDERS: Fingerprint[] = [
     name: 'Apache default page',
     // Red Hat's family serves its test page as the error page for an empty folder.
     statuses: [403],
-    says: /apache2? (?:\w+ )?default page|apache http server test page|test page for the (?:\w+ )?http server|this page is used to test the proper operation of/,
+    says: /apache2? (?:\w+ )?default page|apache http server test page|test page for the (?:\w+ )?http server|this page is used to test the proper operation of|http server test page powered by/,
     headline: /^(?:it works|http server test page)$/,
   },
   { state, name: 'nginx default page', says: /welcome to (?:nginx|openresty|tengine)(?:!| on |$)/ },
@@ -28,7 +28,7 @@ export const PLACEHOLDERS: Fingerprint[] = [
       /(?:virtual host|server block) is working|firebase hosting setup complete|the owner of this web site has not put up any web pages yet/,
     ),
     headline:
-      /^(?:(?:web ?site|site|server|domain) )?(?:default|placeholder) (?:web ?site |web |site )?page$|^default site$/,
+      /^(?:(?:web ?site|site|server|domain) )?(?:default|placeholder) (?:web ?site |web |site )?page$|^default site$|^apache is functioning normally$/,
   },
   {
     state,
@@ -46,15 +46,17 @@ export const PLACEHOLDERS: Fingerprint[] = [
     state,
     name: "host's default page",
     says: anyOf(
-      /future home of (?:something quite cool|§)|this is the (?:default|placeholder) (?:\w+ ){0,2}(?:page )?(?:for|of) |apache is functioning normally/,
+      /future home of (?:something quite cool|§)|this is the (?:default|placeholder) (?:\w+ ){0,2}(?:page )?(?:for|of) |^§ is hosted by §$/,
       /your (?:new )?(?:web ?site|site|hosting(?: account)?|domain) (?:§ )?(?:has been|was|is) (?:successfully created|ready to (?:go|use|be))/,
       /upload your (?:web ?site|site|files|content)(?: files)? (?:in)?to (?:the |your )?(?:public_html|httpdocs|htdocs)|to change this page, upload/,
-      /no content has been (?:uploaded|added)|es wurden noch keine inhalte hinterlegt|is almost here!/,
+      /no content has been (?:uploaded|added)|es wurden noch keine inhalte hinterlegt|§ is almost here!/,
       /all you have to do now is upload|the owner (?:of this domain )?has not (?:yet )?uploaded|no web ?site (?:is |has been )?(?:configured|set up|published)/,
       /this (?:web ?site|site|domain) (?:has not|hasn't|is not|isn't) (?:yet )?(?:been )?(?:published|configured|set up)/,
       /hier entsteht (?:\S+ ){0,4}(?:internetpräsenz|webseite|website|homepage|internetseite|webpräsenz|internetauftritt)/,
+      /the site is created successfully|your new web server is ready to use|the content is to be added|^powered by (?:vesta|hestia|ispconfig)/,
       /сайт (?:§ )?(?:успешно|только что) создан|站点创建成功|サーバーの初期ページ|初期ページです/,
     ),
+    headline: /^(?:fastpanel|why am i seeing this page)$/,
   },
   {
     state,
@@ -73,7 +75,7 @@ export const PLACEHOLDERS: Fingerprint[] = [
     markup:
       /\/plugins\/(?:coming-soon|under-construction-page|cmp-coming-soon-maintenance)\/(?:public|themes)\//,
     says: anyOf(
-      /(?:(?:this|our|my|the|^a) (?:new )?(?:web ?site|site|domain)|^§|^(?:new )?(?:web ?site|site)) (?:is |will be )?(?:currently |still |now )?(?:under construction|coming soon|launching soon|under development|being built|available soon)/,
+      /(?:(?:this|our|my|the|^a) (?:new )?(?:web ?site|site|domain)|^§|^(?:new )?(?:web ?site|site)) (?:is |will be )?(?:currently |still |now )?(?:under construction|coming soon|launching soon|under development|being built|available soon|on (?:its|the) way)(?!,? (?:but))/,
       /we(?:'re| are) (?:currently )?under construction/,
       /(?:webseite|website|seite|internetpräsenz) (?:befindet sich|ist) (?:\S+ ){0,2}im aufbau|site (?:web )?(?:est )?(?:actuellement )?en (?:cours de )?construction/,
       /(?:sitio(?: web)?|web|página) (?:está )?en construcción|site (?:está )?em construção|sito (?:web )?(?:è )?in (?:costruzione|allestimento)/,
@@ -94,6 +96,7 @@ export const PLACEHOLDERS: Fingerprint[] = [
     headline: anyOf(
       /^(?:(?:(?:this |our |the )?(?:web ?site|site)(?: is)?|we(?:'re| are)) (?:currently |temporarily )?)?(?:under(?:going)?|down for) (?:scheduled )?maintenance$/,
       /^(?:this |our |the )?(?:web ?site|site) (?:is )?(?:temporarily|currently) (?:unavailable|offline)$/,
+      /^briefly unavailable for scheduled maintenance$/,
       /^we(?:'ll| will) be (?:right back|back (?:soon|shortly))$/,
       /^(?:maintenance mode(?: is on)?|wartungsmodus|wartungsarbeiten|site en maintenance|sitio en mantenimiento|site em manutenção|sito in manutenzione|网站维护中|メンテナンス中)$/,
     ),

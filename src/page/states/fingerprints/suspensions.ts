@@ -14,6 +14,7 @@ export const SUSPENSIONS: Fingerprint[] = [
       /ce (?:site|domaine|nom de domaine) a été saisi|este (?:dominio|sitio(?: web)?) ha sido (?:incautado|intervenido|confiscado)/,
       /(?:sito|dominio) (?:web )?(?:è stato )?sottoposto a sequestro|deze (?:website|domeinnaam) is in beslag genomen/,
       /este (?:site|domínio) foi apreendido/,
+      /(?:this|the) (?:domain(?: name)?|web ?site|site) .{0,40}(?:has been|was) (?:transferred|disabled|shut down) .{0,80}court order/,
     ),
     headline:
       /^(?:(?:domain|website|site) seized(?: by .*)?|seized|(?:domain )?seizure (?:notice|banner)|notice of seizure)$/,
@@ -49,10 +50,11 @@ export const SUSPENSIONS: Fingerprint[] = [
     header: /^x-vercel-error: deployment_(?:disabled|blocked|paused)|^x-render-routing: suspend/,
     says: anyOf(
       /this (?:deployment|service|web app|app) (?:has been|is) (?:suspended|disabled|stopped|temporarily paused)/,
-      /this (?:shop|store) is (?:currently )?unavailable|this site was paused as it reached its usage limits/,
+      /this (?:shop|store) is (?:currently )?unavailable(?! for)|this site was paused as it reached its usage limits/,
+      /you can't access this item because it is in violation of our terms/,
       /this (?:blog|site) has been archived or suspended|this (?:account|website|site) has expired/,
     ),
-    headline: /^(?:website|site|account) expired$/,
+    headline: /^(?:website|site|account) (?:expired|is no longer available)$/,
   },
   {
     state,
@@ -61,7 +63,7 @@ export const SUSPENSIONS: Fingerprint[] = [
     landsOn: /^suspended-(?:domain|website)\.\w+\/|\/suspended\.page\/?$/,
     // "Your account has been suspended" is left out: it is what phishing pages say.
     says: anyOf(
-      /(?:(?:this|the) (?:hosting |web hosting )?(?:account|web ?site|site|domain)|^§|your (?:web ?site|hosting account))(?: §)? (?:has been|is|was) (?:\w+ly )?(?:suspended|deactivated|disabled|terminated|taken down)/,
+      /(?:(?:this|the) (?:hosting |web hosting )?(?:account|web ?site|site|domain)|^§|your (?:web ?site|hosting account))(?: §)? (?:has been|is|was) (?:\w+ly )?(?:suspended|deactivated|disabled|terminated|taken down|shut down)/,
       /(?:§|domain|web ?site|site|account)\W{0,3}(?:is|has(?: been)?) (?:either )?(?:\w+ or (?:has been |is )?suspended|suspended or )/,
       /this (?:web ?site|site|page|account) (?:has been|was) (?:removed|blocked|closed) (?:for|due to|because of) (?:a )?(?:violat|abuse|phishing|breach)/,
       /diese (?:domain|webseite|website|seite|präsenz|internetpräsenz) (?:wurde|ist) (?:\S+ )?(?:gesperrt|deaktiviert)|dieser account (?:wurde|ist) (?:\S+ )?gesperrt/,
