@@ -1,5 +1,5 @@
 import { textOf } from '../html/layout.ts'
-import { isShown, tagSet } from '../html/tags.ts'
+import { HEADINGS, isShown, tagSet } from '../html/tags.ts'
 import { type Branch, classesOf, descendants, isBranch, ownText } from '../html/tree.ts'
 import { MAX_REGION_TEXT } from '../maskable.ts'
 import { collapseSpace } from '../spacing.ts'
@@ -62,9 +62,10 @@ function differences(trail: Trail): Trail[] {
   if (!isAligned) return textOf(pair.before) === textOf(pair.after) ? [] : [trail]
   if (ownContent(pair.before) !== ownContent(pair.after)) return [trail]
   const each = olds.map((before, index) => differences([...trail, { before, after: news[index] as Branch }]))
-  const found = each.flat()
-  // A list whose items all change is one region, not one for each item.
-  return each.length > 2 && each.every((trails) => trails.length > 0) && isSmall(pair) ? [trail] : found
+  // A list whose items all change is one region, not one for each item. Its heading may stay.
+  const items = HEADINGS.has(olds[0]?.name ?? '') ? each.slice(1) : each
+  const isList = items.length > 2 && items.every((trails) => trails.length > 0)
+  return isList && isSmall(pair) ? [trail] : each.flat()
 }
 
 function shownChildren(branch: Branch): Branch[] {

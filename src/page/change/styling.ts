@@ -21,14 +21,14 @@ export function stylingOf(root: Branch): string {
   return styled.sort().join('\n')
 }
 
-/** The visible text with those stretches marked, as in `[struck out: $10] $8`. */
+/** The visible text with those stretches marked, as in `[struck out] $10`. */
 export function styledTextOf(root: Branch): string {
   const marked = (node: Node): Node => {
     if (!isBranch(node)) return node
     const style = styleOf(node)
     if (!style) return { ...node, children: node.children.map(marked) }
     const text = wordsShownBy(node)
-    return { name: node.name, attributes: {}, children: text ? [`[${style}: ${text}]`] : [] }
+    return { name: node.name, attributes: {}, children: text ? [`[${style}] ${text}`] : [] }
   }
   return textOf(marked(root) as Branch)
 }

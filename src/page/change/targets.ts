@@ -19,7 +19,7 @@ const PAYMENT_CONTACT_OR_APP = anyOf(
 const DOWNLOAD_LABEL = /\b(?:download|install|herunterladen|télécharger|descargar|scarica|baixar|pobierz)\b/i
 /** Their queries often say where to return to, so only the rest of the address counts. */
 const TRUSTING_LABEL =
-  /^(?:pay|buy now|connect wallet|checkout|check out|donate|(?:log|sign) ?in|bezahlen|zur kasse|anmelden|payer|connexion|pagar|iniciar sesión|paga|accedi)\b.{0,20}$/i
+  /^(?:pay|connect wallet|checkout|check out|donate|(?:log|sign) ?in|bezahlen|zur kasse|anmelden|payer|connexion|pagar|iniciar sesión|paga|accedi)\b.{0,20}$/i
 const CLICK_TARGET = /(?:location(?:\.href)? ?= ?|(?:open|location\.(?:assign|replace))\( ?)["']([^"']+)/
 const EMBEDDED = tagSet('img iframe frame embed object video')
 

@@ -57,7 +57,9 @@ export function markupFindings({ content }: Scene): Finding[] {
 /** A web link that stays on its host and differs in the other look too. A payment address never is. */
 function isSignedAfresh({ from, to }: Comparison['links'][number], otherLook?: Look): boolean {
   const [earlier, now] = [from, to].map((link) => webUrl(link, otherLook?.finalUrl)?.host)
-  if (!otherLook?.page || now === undefined || now !== earlier || isPaymentAddress(to)) return false
+  if (!otherLook?.page || now === undefined || isPaymentAddress(to)) return false
+  // Every link of a page with no text is compared, even one that leads to a random advertiser.
+  if (now !== earlier && otherLook.page.text !== '') return false
   return !otherLook.page.markup.replaceAll('&amp;', '&').includes(to)
 }
 
