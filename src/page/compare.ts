@@ -1,7 +1,8 @@
 import type { Reading } from '../watchlist/site.ts'
+import { withClocksOf } from './change/clock-lines.ts'
+import { differenceOf } from './change/difference.ts'
 import { differOnlyIncidentally } from './change/incidental.ts'
 import { movedLinks } from './change/links.ts'
-import { matchWords } from './change/match-words.ts'
 import { removableRegions } from './change/regions.ts'
 import { MAY_BE_STYLED, styledTextOf, stylingOf } from './change/styling.ts'
 import { kindOfTextChange, type Trees, withoutDroppedItems } from './change/text-change.ts'
@@ -9,13 +10,10 @@ import { diffTexts } from './diff.ts'
 import { textOf } from './html/layout.ts'
 import { parseHtml } from './html/parse.ts'
 import type { Branch } from './html/tree.ts'
-import { withClocksOf } from './noise/clock.ts'
 import type { ChangeKind, Comparison, View } from './page.ts'
 import { remembering } from './remember.ts'
 import { wordsOf } from './spacing.ts'
 
-const MAX_WORDS = 200
-const MAX_WORD_LENGTH = 100
 /** The tree of a longer page would hold too much memory while the next site is read. */
 const MAX_REMEMBERED = 500_000
 
@@ -43,8 +41,8 @@ export function compareViews(stored: View, seen: View, reading: Reading, skip: S
   const links = trees ? movedLinks(trees.before, trees.after, before.text !== '' || after.text !== '') : []
   const { textKind, texts } = compareTexts(pair, trees, reading)
   const kind = textKind !== 'text' && links.length > 0 ? 'link' : textKind
-  const inText = textKind === 'markup' ? undefined : changedWords(...texts)
-  const inMarkup = inText && skip.difference ? undefined : changedWords(before.markup, after.markup)
+  const inText = textKind === 'markup' ? undefined : differenceOf(...texts)
+  const inMarkup = inText && skip.difference ? undefined : differenceOf(before.markup, after.markup)
   const { removed = [], added = [] } = inText ?? inMarkup ?? {}
   const isShown = kind === 'text' || kind === 'link'
   return {
@@ -142,30 +140,6 @@ function unchanged(kind: ChangeKind): Comparison {
 
 function isHtml({ whole }: Pick<View, 'whole'>): boolean {
   return (whole?.kind ?? 'html') === 'html'
-}
-
-function changedWords(
-  beforeText: string,
-  afterText: string,
-): Pick<Comparison, 'difference' | 'removed' | 'added'> {
-  const before = wordsOf(beforeText)
-  const after = wordsOf(afterText)
-  const matching = matchWords(before, after)
-  const unmatched = (words: string[], matched: Uint8Array): string[] =>
-    words
-      .filter((_, index) => !matched[index])
-      .slice(0, MAX_WORDS)
-      .map((word) =>
-        word.length > MAX_WORD_LENGTH
-          ? `${[...word.slice(0, MAX_WORD_LENGTH + 1)].slice(0, -1).join('')}…`
-          : word,
-      )
-  const total = before.length + after.length
-  return {
-    difference: total === 0 ? 0 : Number((1 - (2 * matching.matched) / total).toPrecision(4)),
-    removed: unmatched(before, matching.before),
-    added: unmatched(after, matching.after),
-  }
 }
 
 /** Selectors must hold in the whole page, where some regions may lie outside what is compared. */

@@ -6,6 +6,13 @@ const ANY_WALLET = new RegExp(String.raw`\b(?:${WALLET})\b`)
 const PHONE =
   /\+\d[\d ().-]{6,18}\d|\(\d{2,5}\) ?\d[\d .-]{4,12}\d|(?<![\d.:-])0\d{1,4}[ /-]\d{3,8}(?:[ -]?\d{2,4}){1,3}\b|\b0\d(?:[ .]\d\d){4}\b|\b\d{3}[ .-]\d{3}[ .-]\d{4}\b|\b(?:tel|t[eé]l[eé][fp]h?on[eo]?|phone|call|whatsapp|mobile?)\b[^\d\n]{0,12}\d[\d ().-]{5,18}\d/i
 
+const PRICE =
+  /\p{Sc} ?\d(?:[\d.,]{0,11}\d)?|\d[\d.,]{0,12} ?(?:\p{Sc}|(?:USD|EUR|GBP|CHF|PLN|kr|zł)(?!\p{L}))/gu
+
+export function pricesIn(text: string): string[] {
+  return text.match(PRICE) ?? []
+}
+
 /** A cryptocurrency address or an IBAN. */
 export function isPaymentAddress(word: string): boolean {
   return ONLY_WALLET.test(word)

@@ -1,7 +1,8 @@
 import type { Element, Page, Signals } from './page.ts'
-import { registrableDomain, webUrl } from './registrable-domain.ts'
+import { originIn, registrableDomain, webUrl } from './registrable-domain.ts'
 import { analyticsIdsOf, isAnalytics } from './signals/analytics.ts'
-import { asksForCard, asksForPassword, hasCart } from './signals/forms.ts'
+import { hasCart } from './signals/cart.ts'
+import { asksForCard, asksForPassword } from './signals/forms.ts'
 import { withInlineFrames } from './signals/frames.ts'
 import { originsLoadedBy } from './signals/script-loader.ts'
 import { scriptRedirectOf } from './signals/script-redirect.ts'
@@ -12,8 +13,6 @@ const SHELL_WORDING =
   /javascript|loading|please wait|redirecting|chargement|cargando|carregando|caricamento|laden|lädt|загрузка|加载|読み込み/i
 const MOUNT_POINT = /\bid=["']?(?:root|app|__next|__nuxt|___gatsby|svelte)["'\s>]|<app-root/
 const CODE_TYPE = /^$|script|module/i
-/** An origin, and the character after it. Most references are relative, and so skip the URL parser. */
-const ORIGIN = /^[\0- ]{0,99}(?:https?:|[/\\]{2})[/\\]{0,9}[^/\\?#]*/i
 const MAX_DOMAINS = 200
 
 type Use = 'scriptDomains' | 'formDomains' | 'assetDomains'
@@ -69,7 +68,7 @@ function otherDomains({ elements }: Page, base: string, finalUrl: string): Pick<
   for (const element of elements) {
     const [use, reference] = referenceOf(element) ?? []
     if (!use || !reference || /^(?:data|about|javascript|blob|mailto):/i.test(reference)) continue
-    origins[use].add(ORIGIN.exec(reference)?.[0] ?? '/')
+    origins[use].add(originIn(reference) || '/')
   }
   const own = registrableDomain(webUrl(finalUrl)?.hostname ?? '')
   const domainsOf = (use: Use): string[] => {

@@ -1,4 +1,4 @@
-const DAY_MS = 86_400_000
+import { DAY_MS } from '../watchlist/duration.ts'
 
 /** Times in the tally are renewed no sooner than this, so that quiet runs leave the ledger alone. */
 export const RENEWAL_DAYS = 7

@@ -1,3 +1,4 @@
+import { withoutIgnored } from '../page/ignore.ts'
 import { LimitError } from '../page/limit-error.ts'
 import type { Page, Signals, State } from '../page/page.ts'
 import { rereadPage } from '../page/read.ts'
@@ -5,7 +6,6 @@ import { signalsOf } from '../page/signals.ts'
 import type { Site } from '../watchlist/site.ts'
 import { leadsToOfficial } from './destination.ts'
 import { presenceOn } from './presence.ts'
-import { withoutIgnored } from './searched-text.ts'
 import type { Features, Snapshot } from './snapshot.ts'
 
 /** The stored snapshot, read again with today's code and settings so that our own changes are no change. */
@@ -31,7 +31,7 @@ export async function readBefore(stored: Snapshot, site: Site, reread = rereadPa
     return {
       ...known,
       page,
-      title: page && (await withoutIgnored(page.title, site)),
+      title: page && withoutIgnored(page.title, site.reading),
       signals: own && signalsOf(own, features.finalUrl ?? site.url),
       keywords: await presenceOn(own && withoutPlaceholders(own), site),
     }

@@ -3,8 +3,9 @@ import { type Finder, finderIn } from '../page/keywords.ts'
 import type { Diff, Page } from '../page/page.ts'
 import type { Condition, KeywordTerm, Site } from '../watchlist/site.ts'
 import type { Before } from './before.ts'
+import { nameOf, shownAs } from './condition-values.ts'
 import { type Content, textChanged } from './content.ts'
-import { nameOf, type Part, type Parts, shownAs, type Value } from './parts.ts'
+import type { Part, Parts, Value } from './parts.ts'
 import { unmaskedText } from './searched-text.ts'
 
 /** How one condition stands. `turned`: it stood otherwise on the stored page. */
@@ -104,5 +105,5 @@ async function searchedBy(
   }
   const found = fragments.filter((value) => value !== undefined)
   if (found.length === 0) return undefined
-  return (await Promise.all(found.map(({ markup }) => shownAs(markup, condition, site)))).join('\n')
+  return found.map(({ markup }) => shownAs(markup, condition, site)).join('\n')
 }

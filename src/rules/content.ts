@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
-import { anchorHolds } from '../page/anchor.ts'
 import { compareViews, stylingIn } from '../page/compare.ts'
 import { digestOf } from '../page/digest.ts'
+import { anchorHolds } from '../page/masks/anchor.ts'
 import type { Comparison, Mask, Page, View } from '../page/page.ts'
 import { remembering } from '../page/remember.ts'
 import { pick, viewOf } from '../page/view.ts'

@@ -1,10 +1,10 @@
-import { anchorHolds, anchorOf, sharedEnds } from '../page/anchor.ts'
 import { digestOf } from '../page/digest.ts'
-import { maskApplies, NO_PART } from '../page/maskable.ts'
+import { anchorHolds, anchorOf, sharedEnds } from '../page/masks/anchor.ts'
+import { maskApplies, NO_EXCERPT } from '../page/masks/maskable.ts'
+import { findVolatileRegions, isVolatile } from '../page/masks/volatile.ts'
 import type { Mask, Page } from '../page/page.ts'
-import type { Part } from '../page/select/narrowing.ts'
+import type { Excerpt } from '../page/select/narrowing.ts'
 import { pick, viewOf } from '../page/view.ts'
-import { findVolatileRegions, isVolatile } from '../page/volatile.ts'
 import type { Site } from '../watchlist/site.ts'
 import type { Look } from './look.ts'
 import { addMasks, type Candidate, type Masking, masksAreDue, reviseMask, TITLE_REGION } from './masks.ts'
@@ -66,14 +66,14 @@ async function candidatesIn(versions: Three<Version>, site: Site, at: string): P
   return candidates
 }
 
-async function partsOf(region: string, [stored, first, second]: Three<Version>): Promise<Three<Part>> {
-  const partOf = async ({ page, title = '' }: Version): Promise<Part> =>
-    region === TITLE_REGION ? { text: title, markup: '' } : ((await pick(page, region))[0] ?? NO_PART)
+async function partsOf(region: string, [stored, first, second]: Three<Version>): Promise<Three<Excerpt>> {
+  const partOf = async ({ page, title = '' }: Version): Promise<Excerpt> =>
+    region === TITLE_REGION ? { text: title, markup: '' } : ((await pick(page, region))[0] ?? NO_EXCERPT)
   return [await partOf(stored), await partOf(first), await partOf(second)]
 }
 
 /** Names what is new and the same in both looks: the whole region, or words at either end of it. */
-function agreedOn([stored, one, two]: Three<Part>, { reading }: Site): string | undefined {
+function agreedOn([stored, one, two]: Three<Excerpt>, { reading }: Site): string | undefined {
   if (one.text !== two.text) {
     const ends = sharedEnds(one.text, two.text)
     return anchorHolds(ends, stored) ? undefined : digestOf(ends)

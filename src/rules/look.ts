@@ -1,4 +1,5 @@
 import { sha256 } from '../page/digest.ts'
+import { withoutIgnored } from '../page/ignore.ts'
 import { copiedFrom } from '../page/likeness.ts'
 import { LimitError } from '../page/limit-error.ts'
 import type { Page, Signals, State } from '../page/page.ts'
@@ -11,7 +12,6 @@ import { isOfficial, leadsToOfficial } from './destination.ts'
 import { type Facts, learnFacts } from './facts.ts'
 import type { Case } from './judgement.ts'
 import { presenceOn } from './presence.ts'
-import { withoutIgnored } from './searched-text.ts'
 
 /** One visit, read: all that the rules know of the site as it is now. */
 export type Look = Facts & {
@@ -89,7 +89,7 @@ async function lookAt(visit: Visit, page: Page | undefined, theCase: Case): Prom
 export async function completeLook(seen: Omit<Look, 'official' | 'keywords'>, site: Site): Promise<Look> {
   const official = leadsToOfficial(seen, site)
   const keywords = await presenceOn(official ? undefined : seen.page, site)
-  return { ...seen, official, keywords, title: seen.page && (await withoutIgnored(seen.page.title, site)) }
+  return { ...seen, official, keywords, title: seen.page && withoutIgnored(seen.page.title, site.reading) }
 }
 
 function copiesOf(look: Look, { site, originals }: Case): Look['copies'] {

@@ -16,7 +16,7 @@ const LARGEST_POOL = 32
 export type Masking = { masks: Mask[]; seen: Tally['masks'] }
 
 /** What two looks showed of a masked region. Texts are named by digests. */
-export type Proof = {
+type Proof = {
   /** Its anchor or its limits hold in neither look. */
   broken: boolean
   /** The mask is what makes the looks agree. Only asked when some mask is due. */

@@ -21,6 +21,7 @@ export function nextFeatures(scene: Scene, storesPage: boolean): Draft {
     ...(!storesPage && counts && stateFeatures(scene)),
   }
   return {
+    // These lead the file, where a person reads them first.
     ...{ url, state, reason, status, finalUrl, redirects, title, keywords },
     ...earlier,
     ...(!seen && unseenFeatures(scene)),
@@ -55,19 +56,17 @@ function pageFeatures(scene: Scene): Draft {
   const { site, look, before } = scene
   const { state, reason, status, finalUrl, redirects, title, keywords, signals, favicon, bodyHash } = look
   return {
-    ...{
-      url: site.url,
-      state,
-      reason,
-      status,
-      finalUrl,
-      redirects,
-      title,
-      keywords,
-      signals,
-      favicon,
-      bodyHash,
-    },
+    url: site.url,
+    state,
+    reason,
+    status,
+    finalUrl,
+    redirects,
+    title,
+    keywords,
+    signals,
+    favicon,
+    bodyHash,
     masks: [],
     copies: site.judging.brands.length > 0 ? before?.features.copies : undefined,
     stillServing: scene.stillServing || undefined,

@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util'
+import { withoutIgnored } from '../page/ignore.ts'
 import { finderIn, withoutOwnHost } from '../page/keywords.ts'
 import type { Page } from '../page/page.ts'
 import { remembering } from '../page/remember.ts'
 import type { Site } from '../watchlist/site.ts'
-import { unmaskedText, withoutIgnored } from './searched-text.ts'
+import { unmaskedText } from './searched-text.ts'
 
 const finderFor = remembering(
   ([text, url]: [string, string]) => finderIn(withoutOwnHost(text, url)),
@@ -19,7 +20,7 @@ export async function presenceOn(page: Page | undefined, site: Site): Promise<Re
   const terms = brandTerms(site)
   const sought = [...new Set([...site.judging.keywords, ...terms])].sort()
   if (!page || sought.length === 0) return Object.fromEntries(sought.map((keyword) => [keyword, false]))
-  const source = site.judging.keywordsIn === 'source' ? await withoutIgnored(page.served, site) : ''
+  const source = site.judging.keywordsIn === 'source' ? withoutIgnored(page.served, site.reading) : ''
   const find = finderFor([`${await unmaskedText(page, site)}\n${source}`, site.url])
   return Object.fromEntries(
     sought.map((keyword) => [keyword, find(keyword, { inWords: terms.includes(keyword) })]),

@@ -1,8 +1,29 @@
+import type { Page } from '../page/page.ts'
+import type { Excerpt } from '../page/select/narrowing.ts'
+import { viewOf } from '../page/view.ts'
+import type { Site } from '../watchlist/site.ts'
+
 /** Digits in groups of three set apart by spaces or apostrophes, or else digits with points and commas. */
 const NUMBER =
   /\d{1,3}(?:[ \u00a0\u202f\u2009'’]\d{3}(?!\d)){1,6}(?:[.,]\d{1,20})?|\d{1,30}(?:[.,]\d{1,20}){0,8}/
 const MINUS = /(?:^|[\s(:])[-−]\p{Sc}?$/u
 const BARE_POINT = /(?:^|[\s\p{Sc}])\.$/u
+
+/** A former price is struck out, and WooCommerce repeats it for screen readers. */
+const STRUCK_OUT = 'del, s, strike, [style*="line-through"], .line-through, del + .screen-reader-text'
+
+/** The number that a site watches, as its text. */
+export async function numberOf(page: Page, site: Site): Promise<Excerpt | undefined> {
+  const { select = site.reading.select, decimal } = site.judging.number ?? {}
+  const readWithout = async (remove: string[]): Promise<number | undefined> => {
+    const { text, markup, selectorMissing } = await viewOf(page, { ...site.reading, select, remove }, [])
+    return selectorMissing ? undefined : readShownNumber(text, markup, decimal)
+  }
+  const { remove } = site.reading
+  const standing = page.kind === 'html' ? await readWithout([...remove, STRUCK_OUT]) : undefined
+  const value = standing ?? (await readWithout(remove))
+  return value === undefined ? undefined : { text: String(value), markup: '' }
+}
 
 /** The first number in a text, written as 1,299.00, 1.299,00, 1 299,00 or 1'299.00. */
 export function readNumber(text: string, decimal?: '.' | ','): number | undefined {
@@ -27,7 +48,7 @@ function decimalMarkOf(written: string): string | undefined {
 }
 
 /** Shops raise the cents, as in 999<sup>99</sup>, which the text alone shows as 99999. */
-export function readShownNumber(text: string, markup: string, decimal?: '.' | ','): number | undefined {
+function readShownNumber(text: string, markup: string, decimal?: '.' | ','): number | undefined {
   const [, lastDigit, cents] = /(\d)(?:<\/\w+>){0,3}<sup\b[^>]*>(\d\d)</.exec(markup) ?? []
   const written = NUMBER.exec(text)
   if (!cents || !written?.[0].endsWith(`${lastDigit}${cents}`)) return readNumber(text, decimal)

@@ -1,5 +1,6 @@
 import { factsOf } from '../page/html/facts.ts'
 import { parseHtml } from '../page/html/parse.ts'
+import { withoutIgnored } from '../page/ignore.ts'
 import type { Page } from '../page/page.ts'
 import { viewOf } from '../page/view.ts'
 import type { Site } from '../watchlist/site.ts'
@@ -7,16 +8,7 @@ import type { Site } from '../watchlist/site.ts'
 /** Where keywords are sought: the whole page less `remove` and `ignore`. No mask and no `select` narrows it. */
 export async function unmaskedText(page: Page, site: Site): Promise<string> {
   const { text, mentions } = await lessRemoved(page, site)
-  return withoutIgnored([page.title, text, ...mentions].join('\n'), site)
-}
-
-export async function withoutIgnored(text: string, { reading }: Site): Promise<string> {
-  const view = await viewOf(
-    { kind: 'text', markup: '', text },
-    { ...reading, select: undefined, remove: [] },
-    [],
-  )
-  return view.text
+  return withoutIgnored([page.title, text, ...mentions].join('\n'), site.reading)
 }
 
 async function lessRemoved(page: Page, { reading }: Site): Promise<{ text: string; mentions: string[] }> {

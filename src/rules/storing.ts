@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { Before } from './before.ts'
-import { exclusionsOf } from './before.ts'
+import { type Before, exclusionsOf } from './before.ts'
 import { destinationMoved } from './findings/final-url.ts'
 import { lastGoodValues, listParts } from './parts.ts'
 import type { Scene } from './scene.ts'

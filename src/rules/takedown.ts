@@ -17,7 +17,7 @@ export type TakedownStep = {
   proof?: string
 }
 
-type Sight = { site: Site; look: Look; before?: Before; tally: Tally; stillServing: boolean }
+type Circumstances = { site: Site; look: Look; before?: Before; tally: Tally; stillServing: boolean }
 
 /** A real error page shares its menus with the live one, though seldom its title. */
 const RESEMBLANCE = { sameTitle: 0.7, otherTitle: 0.92 }
@@ -38,12 +38,12 @@ export function isStillServing({ page, state, title }: Look, before?: Before): b
 }
 
 /** The page that was taken down is served again, under a status that says we were turned away. */
-export function isBackInDisguise({ look, before }: Pick<Sight, 'look' | 'before'>): boolean {
+export function isBackInDisguise({ look, before }: Pick<Circumstances, 'look' | 'before'>): boolean {
   const { takedown, lastLive } = before?.features ?? {}
   return couldNotSee(look.state) && !!takedown?.confirmedAt && !!look.page && lastLive === pageName(look.page)
 }
 
-export async function takedownStep(sight: Sight): Promise<TakedownStep | undefined> {
+export async function takedownStep(sight: Circumstances): Promise<TakedownStep | undefined> {
   const { site, look, before, tally } = sight
   const { requested, confirmAfterMs, remindAfterMs } = site.takedown
   if (requested === undefined) return undefined
@@ -78,7 +78,12 @@ export function clockStartOf({ requested, relapses }: TakedownProgress): string 
   return relapses.at(-1) ?? requested
 }
 
-async function proofOfRemoval({ site, look, before, stillServing }: Sight): Promise<string | undefined> {
+async function proofOfRemoval({
+  site,
+  look,
+  before,
+  stillServing,
+}: Circumstances): Promise<string | undefined> {
   const { state, reason, page } = look
   const { goneWhen } = site.takedown
   if (goneWhen && page && meetsTerms(finderIn(await unmaskedText(page, site)), goneWhen, 'any')) {

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest'
+import { withoutTags } from '../../src/page/html/without-tags.ts'
+import { findVolatileRegions } from '../../src/page/masks/volatile.ts'
 import { matchPattern, replacePattern } from '../../src/page/user-pattern.ts'
-import { pick, textOfMarkup, viewOf, withoutTags } from '../../src/page/view.ts'
-import { findVolatileRegions } from '../../src/page/volatile.ts'
+import { pick, textOfMarkup, viewOf } from '../../src/page/view.ts'
 import { compare, kindOfEdit, read, siteReading, versionsOf, viewText } from '../support/page-reading.ts'
 
 const PAGE = `<meta property="price" content="9.50"><body><script>a()</script>

@@ -1,5 +1,6 @@
 import { type Branch, descendants, walk } from '../html/tree.ts'
 import type { Comparison } from '../page.ts'
+import { originIn } from '../registrable-domain.ts'
 import { withPlainAddresses } from './incidental.ts'
 import { type Target, targetOf, targetWithoutText } from './targets.ts'
 
@@ -31,7 +32,7 @@ export function movedLinks(before: Branch, after: Branch, hasText: boolean): Com
 function targetsIn(root: Branch, read: (branch: Branch) => Target | undefined): Target[] {
   // A base on another host moves every relative link at once.
   const [base] = descendants(root, ({ name, attributes }) => name === 'base' && Boolean(attributes.href))
-  const baseHost = /^(?:https?:)?\/\/[^/]*/i.exec(base?.attributes.href ?? '')?.[0] ?? 'this site'
+  const baseHost = originIn(base?.attributes.href ?? '') || 'this site'
   const targets = [{ label: 'relative links', address: baseHost, matters: true }]
   walk(root, (branch) => {
     const target = read(branch)

@@ -1,5 +1,5 @@
 /** Whether each word of either side has a partner on the other. */
-export type Matching = { before: Uint8Array; after: Uint8Array; matched: number }
+type Matching = { before: Uint8Array; after: Uint8Array; matched: number }
 
 type Range = { a: number; aEnd: number; b: number; bEnd: number }
 type Run = { a: number; b: number; length: number }

@@ -1,12 +1,12 @@
 import { textOf } from '../html/layout.ts'
 import { HEADINGS, isShown, tagSet } from '../html/tags.ts'
 import { type Branch, classesOf, descendants, isBranch, ownText } from '../html/tree.ts'
-import { MAX_REGION_TEXT } from '../maskable.ts'
+import { MAX_REGION_TEXT } from '../masks/maskable.ts'
 import { collapseSpace } from '../spacing.ts'
 import { targetOf } from './targets.ts'
 
 /** An element that shows something else than it did, and its text each time. */
-export type Region = { selector: string; before: string; after: string }
+type Region = { selector: string; before: string; after: string }
 
 /** Corresponding elements of two trees. */
 type Pair = { before: Branch; after: Branch }

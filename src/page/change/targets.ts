@@ -5,6 +5,7 @@ import { type Branch, isBranch } from '../html/tree.ts'
 import { TOKEN } from '../noise/token.ts'
 import { splitUrl } from '../noise/url.ts'
 import { isPaymentAddress } from '../payment-details.ts'
+import { originIn } from '../registrable-domain.ts'
 
 /** Where an element leads. It `matters` when a visitor trusts it with a download, money or a password. */
 export type Target = { label: string; address: string; matters: boolean }
@@ -57,7 +58,7 @@ function linkTarget(link: Branch, address: string): Target {
   if (address.startsWith('mailto:')) return { label, address: splitUrl(address).path, matters: true }
   const matters =
     'download' in attributes ||
-    FILE.test(address.replace(/^(?:https?:)?\/\/[^/]*/i, '')) ||
+    FILE.test(address.slice(originIn(address).length)) ||
     PAYMENT_CONTACT_OR_APP.test(address.toLowerCase()) ||
     DOWNLOAD_LABEL.test(label)
   if (!matters && TRUSTING_LABEL.test(label)) return { label, address: splitUrl(address).path, matters: true }

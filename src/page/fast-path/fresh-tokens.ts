@@ -5,6 +5,7 @@ import { normaliseScript } from '../noise/code.ts'
 import { revealAddress } from '../noise/email.ts'
 import type { Noise } from '../noise/noise.ts'
 import type { Element } from '../page.ts'
+import { originIn } from '../registrable-domain.ts'
 import { analyticsIdsOf } from '../signals/analytics.ts'
 import { writesPasswordField } from '../signals/forms.ts'
 import { originsLoadedBy } from '../signals/script-loader.ts'
@@ -39,7 +40,6 @@ const RAW_ENDS = new Map(
 )
 /** An ampersand that is surely no entity, or surely `&amp;`. */
 const DOUBTFUL_ENTITY = /&(?!amp;|(?:utm_)?[a-z\d]+=)/i
-const ORIGIN = /^[\0- ]*(?:https?:|[/\\]{2})[/\\]*[^/\\?#]*/i
 
 /** This runs on the main thread, so it does only so much for one page. */
 const MAX_ELEMENTS = 5000
@@ -127,7 +127,7 @@ function steadyAttributes(tag: string, served: Attributes, noise: Noise): string
       steady.push(`${name}=${value}`)
     else if (name === 'data-cfemail') steady.push(`${name}:${revealAddress(value)}`)
     else if (name === 'src' || name === 'href' || name === 'action')
-      steady.push(`${name}:${ORIGIN.exec(value)} ${tag === 'img' ? imageName(value) : ''}`)
+      steady.push(`${name}:${originIn(value)} ${tag === 'img' ? imageName(value) : ''}`)
   }
   return [...steady, JSON.stringify(normaliseAttributes(tag, decoded, noise))]
 }

@@ -4,7 +4,7 @@ import { BLOCKS, isShown, RAW_TEXT, tagSet, VOID } from './tags.ts'
 import { type Branch, isBranch, type Node, ownText } from './tree.ts'
 
 /** `fullText` is the text before `mask` was applied. */
-export type Layout = { markup: string; text: string; fullText: string }
+type Layout = { markup: string; text: string; fullText: string }
 type LineMask = (line: Line) => Line
 
 /** Style sheets set these apart, so two in a row are two words even with no space between. */

@@ -1,3 +1,4 @@
+import { originIn } from '../registrable-domain.ts'
 import { revealMailto } from './email.ts'
 import type { Noise } from './noise.ts'
 import { looksRandom, maskTokens, TOKEN } from './token.ts'
@@ -52,7 +53,7 @@ function normaliseAsset(url: string, noise: Noise, maskPath: (path: string) => s
   if (/^(?:data|blob):/.test(url))
     return url.length > 100 ? `${url.slice(0, 40).split(/[;,]/, 1)[0]},${TOKEN}` : url
   const parts = splitUrl(untracked(url, noise))
-  const origin = /^(?:https?:)?\/\/[^/]*/i.exec(parts.path)?.[0] ?? ''
+  const origin = originIn(parts.path)
   const path = origin + maskPath(parts.path.slice(origin.length))
   const kept = parts.parameters.filter(
     (parameter) => parameter.includes('=') && !CACHE_BUSTER.test(splitParameter(parameter)[0]),

@@ -3,7 +3,7 @@ import { titleOf } from '../html/facts.ts'
 import { layOut, textOf } from '../html/layout.ts'
 import { HEADINGS, tagSet } from '../html/tags.ts'
 import { type Branch, descendants, isBranch, type Node, ownText, walk } from '../html/tree.ts'
-import { holdsPaymentAddressOrPhone } from '../payment-details.ts'
+import { holdsPaymentAddressOrPhone, pricesIn } from '../payment-details.ts'
 import type { Noise } from './noise.ts'
 import { maskLine } from './phrases.ts'
 
@@ -20,7 +20,6 @@ const CAPTION = /^(?:advertisement|werbung|publicité|pubblicità|advertentie)$/
 const NEVER_CAPTIONS = tagSet('a button label')
 /** A site of classified listings calls its content by these names. */
 const AMBIGUOUS = /(?:^| )(?:ads?|adverts?)(?= |$)/i
-const PRICE = /\p{Sc} ?\d|\d ?(?:\p{Sc}|(?:EUR|USD|GBP|CHF|PLN|kr|zł)(?!\p{L}))/u
 const PRICE_LABEL = /\b(?:price|preis|prix|precio|preço|prezzo|prijs|cena) ?:/i
 const NEVER_INSIDE = tagSet('form input select textarea h1 main')
 const NEVER_ADVERTS = tagSet('html head body script style main h1 form')
@@ -53,7 +52,7 @@ function mainOffers(blocks: Branch[], root: Branch): Branch[] {
 function isOffer(block: Branch): boolean {
   const text = textOf(block)
   const headed = descendants(block, ({ name }) => HEADINGS.has(name)).length > 0
-  return PRICE_LABEL.test(text) || (headed && PRICE.test(text))
+  return PRICE_LABEL.test(text) || (headed && pricesIn(text).length > 0)
 }
 
 /** Only its scripts stay, since they run with the whole page's rights. */

@@ -1,9 +1,9 @@
 import { headerOf, type Response } from '../../visit/visit.ts'
+import { DAY_MS } from '../../watchlist/duration.ts'
 import { LETTERS, type Phrase, wholeWords } from './phrase.ts'
 
 const PLACEHOLDER = '[clock]'
-const MINUTE = 60_000
-const DAY = 1440 * MINUTE
+const MINUTE_MS = 60_000
 
 /** How the months begin in the common European languages. */
 const MONTHS = [
@@ -57,7 +57,8 @@ export const TODAY: Phrase = {
   cue: /^[^\d]{3,30}\d.{0,25}\d{4}$|today|generated on|heute ist|nous sommes|hoy es|oggi è/i,
   pattern: wholeWords(TODAY_FORM),
   applies: ([date], { time }) =>
-    time !== undefined && [-DAY / 2, 0, DAY / 2].some((shift) => namesDay(date, new Date(time + shift))),
+    time !== undefined &&
+    [-DAY_MS / 2, 0, DAY_MS / 2].some((shift) => namesDay(date, new Date(time + shift))),
 }
 
 /** Seconds or milliseconds since 1970. */
@@ -70,7 +71,7 @@ export const EPOCH: Phrase = {
 }
 
 export function isEpochNear(value: number, time: number): boolean {
-  return [value, value * 1000].some((ms) => Math.abs(ms - time) <= MINUTE)
+  return [value, value * 1000].some((ms) => Math.abs(ms - time) <= MINUTE_MS)
 }
 
 function isClock(match: RegExpExecArray, time: number): boolean {
@@ -83,23 +84,27 @@ function isClock(match: RegExpExecArray, time: number): boolean {
   if (isUpdate && !second) return false
 
   const hours = half ? (Number(hour) % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : Number(hour)
-  const shown = (hours * 60 + Number(minute)) * MINUTE + Number(second ?? 30) * 1000
+  const shown = (hours * 60 + Number(minute)) * MINUTE_MS + Number(second ?? 30) * 1000
   const offset = offsetOf(zone)
   return (offset === undefined ? ZONES : [offset]).some((candidate) => {
     // A cached page lags. Little lag is allowed where the zone is a guess, or any time would fit.
-    const mostLag = isUpdate ? MINUTE : candidate === (offset ?? 0) || isLabelled ? 5 * MINUTE : MINUTE
-    const lag = ((time + candidate - shown + 1.5 * DAY) % DAY) - DAY / 2
-    return lag >= -MINUTE && lag <= mostLag && (!date || namesDay(date, new Date(time + candidate - lag)))
+    const mostLag = isUpdate
+      ? MINUTE_MS
+      : candidate === (offset ?? 0) || isLabelled
+        ? 5 * MINUTE_MS
+        : MINUTE_MS
+    const lag = ((time + candidate - shown + 1.5 * DAY_MS) % DAY_MS) - DAY_MS / 2
+    return lag >= -MINUTE_MS && lag <= mostLag && (!date || namesDay(date, new Date(time + candidate - lag)))
   })
 }
 
 const ZONES = [...Array.from({ length: 25 }, (_, index) => index - 11), 5.5, 9.5].map(
-  (hours) => hours * 60 * MINUTE,
+  (hours) => hours * 60 * MINUTE_MS,
 )
 
 function offsetOf(zone: string | undefined): number | undefined {
   const [, sign, hours, minutes] = /([+-])(\d\d?):?(\d\d)?$/.exec(zone ?? '') ?? []
-  if (sign) return Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes ?? 0)) * MINUTE
+  if (sign) return Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes ?? 0)) * MINUTE_MS
   return /^ ?(?:Z|UTC|GMT)$/i.test(zone ?? '') ? 0 : undefined
 }
 
@@ -116,29 +121,4 @@ function namesDay(date: string, day: Date): boolean {
     )
   }
   return numbers.includes(day.getUTCDate()) && Boolean(MONTH_STARTS[month]?.test(date))
-}
-
-const ANY_TIME = new RegExp(
-  [/\[clock\]/, CLOCK.pattern, TODAY.pattern, EPOCH.pattern].map(({ source }) => source).join('|'),
-  'gi',
-)
-
-/**
- * A fixed time looks like a clock for the few minutes around it. So a masked clock stands for any
- * time: this gives `text` with the lines of `other` wherever they differ in nothing else.
- */
-export function withClocksOf(other: string, text: string): string {
-  if (!other.includes(PLACEHOLDER)) return text
-  const shapeOf = (line: string): string => line.replace(ANY_TIME, PLACEHOLDER)
-  const clocked = other.split('\n').filter((line) => line.includes(PLACEHOLDER))
-  const byShape = new Map(clocked.map((line) => [shapeOf(line), line]))
-  const known = new Set(other.split('\n'))
-  const match = (line: string): string => {
-    const twin = known.has(line) ? undefined : byShape.get(shapeOf(line))
-    const times = line.match(ANY_TIME)
-    return twin?.match(ANY_TIME)?.every((time, index) => time === PLACEHOLDER || time === times?.[index])
-      ? twin
-      : line
-  }
-  return text.split('\n').map(match).join('\n')
 }

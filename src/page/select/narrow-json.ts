@@ -1,20 +1,23 @@
 import { exec, type JsonValue } from 'jsonpath-rfc9535'
 import { formatJson, isContainer, type Json, parseJson, textOfJson } from '../formats/json.ts'
-import { maskApplies } from '../maskable.ts'
+import { maskApplies } from '../masks/maskable.ts'
 import type { StoredPage } from '../page.ts'
 import { withinTime } from '../time-limit.ts'
-import type { Narrowing, Part } from './narrowing.ts'
+import type { Excerpt, Narrowing } from './narrowing.ts'
 
 type Found = { value: Json; path: (string | number)[] }
 
 const SECONDS = 5
 
-export function pickJson(page: StoredPage, selector: string): Part[] {
+export function pickJson(page: StoredPage, selector: string): Excerpt[] {
   return find(parseJson(page.markup), selector).map(({ value }) => partOf(value))
 }
 
 /** Undefined when `select` matches nothing. */
-export function narrowJson(page: StoredPage, { select = '$', remove, masks }: Narrowing): Part[] | undefined {
+export function narrowJson(
+  page: StoredPage,
+  { select = '$', remove, masks }: Narrowing,
+): Excerpt[] | undefined {
   const root = parseJson(page.markup)
   const selected = find(root, select)
   if (selected.length === 0) return undefined
@@ -57,7 +60,7 @@ function unescaped(step: string | number): string | number {
   )
 }
 
-function partOf(value: Json): Part {
+function partOf(value: Json): Excerpt {
   const markup = formatJson(value)
   return { markup, text: typeof value === 'string' ? value : textOfJson(markup) }
 }

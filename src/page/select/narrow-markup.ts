@@ -3,13 +3,13 @@ import { layOutXml, parseXml } from '../formats/xml.ts'
 import { layOut } from '../html/layout.ts'
 import { parseHtml } from '../html/parse.ts'
 import { isBranch, ownText } from '../html/tree.ts'
-import { maskApplies } from '../maskable.ts'
+import { maskApplies } from '../masks/maskable.ts'
 import type { StoredPage } from '../page.ts'
 import { collapseSpace } from '../spacing.ts'
 import { Document, isInside, type Match } from './document.ts'
-import type { Narrowing, Part } from './narrowing.ts'
+import type { Excerpt, Narrowing } from './narrowing.ts'
 
-export async function pickMarkup(page: StoredPage, selector: string): Promise<Part[]> {
+export async function pickMarkup(page: StoredPage, selector: string): Promise<Excerpt[]> {
   const document = new Document(page.markup, page.kind !== 'html')
   return (await document.find(selector)).map((match) => partOf(document.markupOf(match), page))
 }
@@ -18,7 +18,7 @@ export async function pickMarkup(page: StoredPage, selector: string): Promise<Pa
 export async function narrowMarkup(
   page: StoredPage,
   { select, remove, masks }: Narrowing,
-): Promise<Part[] | undefined> {
+): Promise<Excerpt[] | undefined> {
   const document = new Document(page.markup, page.kind !== 'html')
   // Every selector is resolved before anything goes, or `nth-child` would count differently.
   const selected = select === undefined ? document.roots() : await document.find(select)
@@ -37,7 +37,7 @@ export async function narrowMarkup(
   return (select === undefined ? [markups.join('')] : markups).map((markup) => partOf(markup, page))
 }
 
-function partOf(fragment: string, { kind }: StoredPage): Part {
+function partOf(fragment: string, { kind }: StoredPage): Excerpt {
   const nodes = (kind === 'html' ? parseHtml(fragment) : parseXml(fragment)).children
   const { markup, text } = kind === 'html' ? layOut(nodes) : layOutXml(nodes)
   const [only] = nodes

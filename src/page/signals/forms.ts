@@ -24,13 +24,6 @@ const CARD_FRAME = anyOf(
   /elements-inner-(?:card|payment)|assets\.braintreegateway\.com\/.{0,60}hosted-fields|checkoutshopper.{0,80}securedfields/,
   /card-?(?:fields?|number)|card number|secure (?:card )?payment (?:input )?frame|pci-connect\.square/,
 )
-const CART_LABEL = anyOf(
-  /add[ _-]?to[ _-]?(?:cart|basket|bag|trolley)|^(?:view |my |your |shopping )?(?:cart|basket)(?: ?\(?\d+\)?)?$|shopping bag/,
-  /warenkorb|\bpanier\b|carrito|a la cesta|carrinho|carrello|winkelwagen|koszyk|košík|varukorg|sepete ekle|sepetim/,
-  /в корзину|^корзина|购物车|購物車|カートに|장바구니|إلى السلة|giỏ hàng|keranjang/,
-)
-const CART_PATH =
-  /\/(?:cart|basket|panier|warenkorb|carrito|carrinho|carrello)(?:\/add|\.\w{3,4})?\/?(?:$|[?#])|[?&]add-to-cart=/i
 const NOT_TYPED_INTO = /^(?:hidden|submit|button|reset|image|checkbox|radio|file|search|range|color)$/i
 const IMPERSONAL_NAME = /^[qs]$|search|query|captcha/i
 const HINT_ATTRIBUTES = ['name', 'id', 'placeholder', 'aria-label', 'autocomplete', 'title', 'data-stripe']
@@ -73,15 +66,6 @@ export function asksForDetails(page: Page): boolean {
   return fieldsOf(page).some(
     ({ attributes }) => !IMPERSONAL_NAME.test(attributes.name ?? attributes.id ?? ''),
   )
-}
-
-export function hasCart({ elements }: Page): boolean {
-  return elements.some(({ name, attributes, text }) => {
-    if (name === 'form') return CART_PATH.test(attributes.action ?? '')
-    if (name === 'a' && CART_PATH.test(attributes.href ?? '')) return true
-    const label = name === 'input' ? attributes.value : name === 'a' || name === 'button' ? text : undefined
-    return label !== undefined && label.length <= LABEL_LENGTH && CART_LABEL.test(label.trim().toLowerCase())
-  })
 }
 
 function fieldsOf({ elements }: Page): Element[] {

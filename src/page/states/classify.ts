@@ -8,7 +8,7 @@ import { outlineOf } from './outline.ts'
 import { recognise } from './recognise.ts'
 
 /** `reason` never quotes the page, so it stays the same for as long as the kind of page does. */
-export type Classification = { state: State; reason: string }
+type Classification = { state: State; reason: string }
 
 const NOT_RESOLVING: FailureCode[] = ['nxdomain', 'no-address', 'null-address']
 const GONE_STATUSES = [404, 410, 451]

@@ -17,7 +17,7 @@ const FINGERPRINTS: Fingerprint[] = [
 ]
 
 /** All that a response offers to be recognised by. */
-export type Exhibit = {
+type Exhibit = {
   status: number
   /** A `name: value` each. */
   headers: string[]
@@ -34,7 +34,7 @@ export type Exhibit = {
 }
 
 type Clue = 'headers' | 'address' | 'markup' | 'wording' | 'name servers'
-export type Recognition = { fingerprint: Fingerprint; clue: Clue }
+type Recognition = { fingerprint: Fingerprint; clue: Clue }
 
 export function recognise(exhibit: Exhibit): Recognition | undefined {
   const candidates = FINGERPRINTS.filter((fingerprint) => fitsStatus(fingerprint, exhibit.status))

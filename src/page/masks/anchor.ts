@@ -1,18 +1,18 @@
-import { targetOf } from './change/targets.ts'
-import { parseHtml } from './html/parse.ts'
-import { descendants } from './html/tree.ts'
-import type { Anchor } from './page.ts'
-import { webUrl } from './registrable-domain.ts'
-import type { Part } from './select/narrowing.ts'
+import { targetOf } from '../change/targets.ts'
+import { parseHtml } from '../html/parse.ts'
+import { descendants } from '../html/tree.ts'
+import type { Anchor } from '../page.ts'
+import { pricesIn } from '../payment-details.ts'
+import { webUrl } from '../registrable-domain.ts'
+import type { Excerpt } from '../select/narrowing.ts'
 
-const PRICE = /\p{Sc} ?\d(?:[\d.,]{0,11}\d)?|\d[\d.,]{0,12} ?(?:\p{Sc}|(?:USD|EUR|GBP|CHF|kr|zł)(?!\p{L}))/gu
 /** In scripts without spaces, a clause stands for a word. */
 const WORD = /[^\s：，。、]+[：，。、]?/g
 /** Unrelated sentences open with these too often for it to mean anything. */
 const ARTICLE = /^\P{L}?(?:the|an?)$/iu
 
 /** What two versions of a region have in common. */
-export function anchorOf(one: Part, two: Part): Anchor {
+export function anchorOf(one: Excerpt, two: Excerpt): Anchor {
   const again = valuesIn(two)
   const values = valuesIn(one).filter((value) => again.includes(value))
   return { ...sharedEnds(one.text, two.text), ...(values.length > 0 && { values }) }
@@ -32,7 +32,7 @@ export function sharedEnds(one: string, two: string): Anchor {
   }
 }
 
-export function anchorHolds({ starts, ends, values }: Anchor, part: Part): boolean {
+export function anchorHolds({ starts, ends, values }: Anchor, part: Excerpt): boolean {
   const text = ` ${wordsIn(part.text).join(' ')} `
   if (starts !== undefined && !text.startsWith(` ${starts} `)) return false
   if (ends !== undefined && !text.endsWith(` ${ends} `)) return false
@@ -45,10 +45,10 @@ function wordsIn(text: string): string[] {
 }
 
 /** A link that is signed afresh for each visit still has a steady host. */
-function valuesIn({ markup, text }: Part): string[] {
+function valuesIn({ markup, text }: Excerpt): string[] {
   const links = descendants(parseHtml(markup), () => true).flatMap((branch) => {
     const { matters, address } = targetOf(branch) ?? {}
     return matters && address ? [address, `link to ${webUrl(address)?.host ?? 'this site'}`] : []
   })
-  return [...new Set([...(text.match(PRICE) ?? []), ...links])]
+  return [...new Set([...pricesIn(text), ...links])]
 }

@@ -1,12 +1,12 @@
+import { changedRegions, MAX_REGIONS } from '../change/regions.ts'
+import { parseHtml } from '../html/parse.ts'
+import { type Branch, descendants, ownText } from '../html/tree.ts'
+import type { StoredPage } from '../page.ts'
+import type { Excerpt } from '../select/narrowing.ts'
+import { wordsOf } from '../spacing.ts'
+import { pick } from '../view.ts'
 import { anchorHolds, anchorOf } from './anchor.ts'
-import { changedRegions, MAX_REGIONS } from './change/regions.ts'
-import { parseHtml } from './html/parse.ts'
-import { type Branch, descendants, ownText } from './html/tree.ts'
 import { mayMask } from './maskable.ts'
-import type { StoredPage } from './page.ts'
-import type { Part } from './select/narrowing.ts'
-import { wordsOf } from './spacing.ts'
-import { pick } from './view.ts'
 
 const POSITION = /:nth-of-type\(\d+\)|\[\d+\]$/g
 const BARE_TEXT = 'xpath:/html/body/text()[normalize-space()]'
@@ -22,7 +22,7 @@ export async function findVolatileRegions(
   for (const region of await regionsBetween(first, second)) {
     const matches = await Promise.all([stored, first, second].map((page) => pick(page, region)))
     if (matches.some((parts) => parts.length !== 1)) continue
-    const parts = matches.flat() as [Part, Part, Part]
+    const parts = matches.flat() as [Excerpt, Excerpt, Excerpt]
     const isWholePage = first.kind === 'html' && parts[1].text === first.text
     if (isWholePage || !isVolatile(...parts)) continue
     if (!(await hasShifted(region, stored, first))) regions.push(region)
@@ -37,7 +37,7 @@ async function regionsBetween(first: StoredPage, second: StoredPage): Promise<st
     return changedRegions(one, two).map(({ selector }) => selector)
   }
   if (first.kind !== 'json') return []
-  const paths = (await import('./change/json-paths.ts')).changedPaths(first.markup, second.markup)
+  const paths = (await import('../change/json-paths.ts')).changedPaths(first.markup, second.markup)
   return paths.length > MAX_REGIONS ? [] : paths
 }
 
@@ -62,7 +62,7 @@ async function hasShifted(region: string, stored: StoredPage, seen: StoredPage):
 }
 
 /** It differs in all three versions, and to mask it would hide nothing new that both looks agree on. */
-export function isVolatile(stored: Part, first: Part, second: Part): boolean {
+export function isVolatile(stored: Excerpt, first: Excerpt, second: Excerpt): boolean {
   const parts = [stored, first, second]
   const side = first.text === second.text ? 'markup' : 'text'
   if (new Set(parts.map((part) => part[side])).size < 3) return false

@@ -1,9 +1,9 @@
+import { layOut } from '../html/layout.ts'
+import { parseHtml } from '../html/parse.ts'
+import type { Mask } from '../page.ts'
+import { holdsPaymentAddressOrPhone } from '../payment-details.ts'
+import type { Excerpt } from '../select/narrowing.ts'
 import { anchorHolds } from './anchor.ts'
-import { layOut } from './html/layout.ts'
-import { parseHtml } from './html/parse.ts'
-import type { Mask } from './page.ts'
-import { holdsPaymentAddressOrPhone } from './payment-details.ts'
-import type { Part } from './select/narrowing.ts'
 
 /** The most visible text, in characters, that one mask or suggested region may cover. */
 export const MAX_REGION_TEXT = 500
@@ -11,10 +11,10 @@ export const MAX_REGION_TEXT = 500
 const NEVER_MASKED = /<(?:form|input|select|textarea|body)[\s>]|href="(?:tel|sms|bitcoin|ethereum|monero):/i
 
 /** What a region that is absent counts as. */
-export const NO_PART: Part = { markup: '', text: '' }
+export const NO_EXCERPT: Excerpt = { markup: '', text: '' }
 
 /** Whether a mask may hide its part, which is the first match of its region. */
-export function maskApplies(mask: Mask, part: Part): boolean {
+export function maskApplies(mask: Mask, part: Excerpt): boolean {
   return mayMask(part.markup) && anchorHolds(mask, part)
 }
 
