@@ -18,6 +18,9 @@ import { wordsOf } from './spacing.ts'
 const MAX_REMEMBERED = 500_000
 
 const parseRemembering = remembering(parseHtml)
+const stylingRemembering = remembering((markup: string) =>
+  MAY_BE_STYLED.test(markup) ? stylingOf(treeOf(markup)) : '',
+)
 
 type Pair = { before: View; after: View }
 type Diffs = Pick<Comparison, 'textDiff' | 'markupDiff'>
@@ -73,7 +76,7 @@ export function diffViews(stored: View, seen: View, reading: Reading): Diffs {
 
 /** What a view has struck out, hidden or disabled, which tells apart two versions with the same words. */
 export function stylingIn(view: Pick<View, 'markup' | 'whole'>): string {
-  return isHtml(view) && MAY_BE_STYLED.test(view.markup) ? stylingOf(treeOf(view.markup)) : ''
+  return isHtml(view) ? stylingRemembering(view.markup) : ''
 }
 
 /** Where the words are the same but their styling is not, the texts that are given show it. */

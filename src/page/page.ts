@@ -42,7 +42,7 @@ export type Anchor = { starts?: string; ends?: string; values?: string[] }
 
 /**
  * A region left out of comparisons while its anchor holds. `region` is a selector into the normalised
- * page, or a JSONPath.
+ * page, a JSONPath, or a line of plain text.
  */
 export type Mask = { region: string; since: string } & Anchor
 

@@ -3,6 +3,7 @@ import { textOf } from './html/layout.ts'
 import { parseHtml } from './html/parse.ts'
 import { withoutIgnored } from './ignore.ts'
 import type { Mask, StoredPage, View } from './page.ts'
+import { pickLine, withoutMaskedLines } from './select/narrow-text.ts'
 import type { Excerpt, Narrowing } from './select/narrowing.ts'
 
 /** The part of a page that is compared. Throws LimitError when a selector or pattern takes too long. */
@@ -22,9 +23,10 @@ export async function viewOf(page: StoredPage, reading: Reading, masks: Mask[]):
   }
 }
 
-/** Every match of a CSS selector, an `xpath:` expression or a JSONPath. */
+/** Every match of a CSS selector, an `xpath:` expression, a JSONPath or a mask's region. */
 export async function pick(page: StoredPage, selector: string): Promise<Excerpt[]> {
   if (page.kind === 'json') return (await import('./select/narrow-json.ts')).pickJson(page, selector)
+  if (page.kind === 'text') return pickLine(page, selector)
   return hasTree(page) ? (await import('./select/narrow-markup.ts')).pickMarkup(page, selector) : []
 }
 
@@ -38,7 +40,8 @@ async function narrow(page: StoredPage, narrowing: Narrowing): Promise<Excerpt[]
   if (select === undefined && remove.length + masks.length === 0) return [page]
   if (page.kind === 'json') return (await import('./select/narrow-json.ts')).narrowJson(page, narrowing)
   if (hasTree(page)) return (await import('./select/narrow-markup.ts')).narrowMarkup(page, narrowing)
-  return select === undefined ? [page] : undefined
+  if (select !== undefined) return undefined
+  return [page.kind === 'text' ? withoutMaskedLines(page, masks) : page]
 }
 
 function hasTree({ kind }: StoredPage): boolean {

@@ -22,6 +22,10 @@ const PIECES = [
   '<script nonce="§">',
   '<script>var t="§"</script>',
   '<script>location.href="/next/§"</script>',
+  '<script>s=document.createElement("script");s.src="//§.example/"</script>',
+  '<script>location=atob("§")</script>',
+  '<script>document.write("<input type=§>")</script>',
+  '<div>views</div><div>12</div>',
   '<script src="https://§.example/a.js?v=§"></script>',
   '<link rel="stylesheet" href="/a.§.css">',
   '<meta name="csrf-token" content="§">',
@@ -142,9 +146,10 @@ test('the status and final URL are part of the fingerprint, and tracking is not'
   expect(of({ finalUrl: 'https://shop.example/?gclid=1' })).toBe(of({}))
 })
 
-test.each(['<p>Talk on <b>4 March 2026</b>, 09:17</p>', '<p>Wednesday, 4 March 2026</p>'])(
-  '%s is read again once that time has passed',
-  (html) => {
-    expect(fingerprint(html, new Date('2026-03-06T13:00Z'))).not.toBe(fingerprint(html))
-  },
-)
+test.each([
+  '<p>Talk on <b>4 March 2026</b>, 09:17</p>',
+  '<p>Wednesday, 4 March 2026</p>',
+  `<p>${MORNING.getTime()}</p>`,
+])('%s is read again once that time has passed', (html) => {
+  expect(fingerprint(html, new Date('2026-03-06T13:00Z'))).not.toBe(fingerprint(html))
+})

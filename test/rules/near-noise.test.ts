@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { page, watch } from '../support/timeline.ts'
+import { LOGIN, page, watch } from '../support/timeline.ts'
 
 const told = async (before, after, settings) => (await watch(settings).told(page(before), page(after)))[1]
 const both = (template, before, after) => [template.replace('§', before), template.replace('§', after)]
@@ -14,8 +14,39 @@ test.each([
   ['<a href="https://pay.example/§">Pay now</a>', 'shop', 'thief', 'link'],
   ['<a href="§/login">Log in</a>', '', 'https://thief.example', 'link'],
   ['§<a href="setup.exe">Get it</a>', '', '<base href="https://thief.example/">', 'link'],
+  ['<a href="https://§.example/"><img alt="Download"></a>', 'vendor', 'thief', 'link'],
+  ['<button onclick="location.href=\'/§.exe\'">Start</button>', 'setup', 'trojan', 'link'],
+  ['<a href="/§.exe" onclick="open(\'/thanks\')">Start</a>', 'setup', 'trojan', 'link'],
+  ['<input readonly value="0x§">', 'a1'.repeat(20), 'b2'.repeat(20), 'link'],
+  ['<p>§</p>', '$10', '<s>$10</s>', 'content'],
+  ['<p §>Sold out</p>', 'hidden', '', 'content'],
+  ['<button §>Add to basket</button>', 'disabled', '', 'content'],
+  ['<p>Open:</p>§', '<p>Pool</p><p>Closed:</p><p>Gym</p>', '<p>Closed:</p><p>Pool</p><p>Gym</p>', 'content'],
+  [
+    '<table><tr><th>Open§</table>',
+    '<tr><td>Pool<tr><th>Closed<tr><td>Gym',
+    '<tr><td>Gym<tr><th>Closed<tr><td>Pool',
+    'content',
+  ],
+  [
+    '<p>API</p>§',
+    '<p><a>Up</a></p><p>Web</p><p><a>Down</a></p>',
+    '<p><a>Down</a></p><p>Web</p><p><a>Up</a></p>',
+    'content',
+  ],
+  ['<p>Tours take § visitors</p>', '20', '10', 'content'],
+  ['<p>Order number §</p>', '1700000000', '1700000001', 'content'],
+  [
+    '<script>s = document.createElement("script"); s.src = "§/a.js"</script>',
+    '',
+    '//thief.example',
+    'script',
+  ],
+  ['<script>§</script>', '', `location = atob("${btoa('https://thief.example/')}")`, 'final-url'],
 ])('%s is news when %s becomes %s', async (template, before, after, rule) => {
-  expect(await told(...both(template, before, after))).toContain(`${rule} medium`)
+  expect(await told(...both(template, before, after))).toContain(
+    `${rule} ${rule === 'script' ? 'low' : 'medium'}`,
+  )
 })
 
 test.each([
@@ -26,6 +57,20 @@ test.each([
   ['<a href="/login?next=§">Log in</a>', 'news', 'sport'],
   ['<form action="/auth?execution=0c9d1a52-7b1e-4f0a-9f55-3d2e8a6b7c10&tab=§"></form>', 'qq', 'zz'],
   ['<div class="ad-slot"><iframe src="https://§.example/"></iframe></div>', 'one-network', 'another'],
+  ['<p>Posted §</p>', 'today', 'last week'],
+  ['<p>§</p>', 'час назад', '3 分钟前'],
+  ['<p>© Harbour Ltd §. All rights reserved</p>', '2026', '2027'],
+  ['<p>Visitors: §</p>', '1204', '1310'],
+  ['<dl><dt>Views</dt> <dd>§</dd></dl>', '12', '13'],
+  ['<p>Stamp §</p>', '1796083200', '1796097600'],
+  [
+    '<p>Tags: §</p>',
+    '<a href="/1">oak</a>, <a href="/2">elm</a>',
+    '<a href="/2">elm</a>, <a href="/1">oak</a>',
+  ],
+  ['<div><small>Advertisement</small><a href="/go">Buy §</a></div>', 'boats', 'cars'],
+  ['<a href="mailto:quay@harbour.example?subject=§">Write</a>', 'A17', 'B52'],
+  ['<div §><p>Tide tables</p></div>', 'hidden id="S:0"', ''],
 ])('%s stays quiet when %s becomes %s', async (template, before, after) => {
   expect(await told(...both(template, before, after))).not.toMatch(/low|medium|high/)
 })
@@ -64,6 +109,47 @@ test('a priced "ad" is content when it is much of the page, and an advert otherw
   const small = offers.map((offer) => `<h1>Classifieds</h1>${offer}<p>Meet sellers in a public place.</p>`)
   expect(await watch().told(...small)).toEqual(['', 'content medium'])
   expect(await told(...offers)).toBe('')
+})
+
+test.each([
+  ['<img src="/§.png">', 'soon', 'sale'],
+  ['<iframe src="https://forms.example/§"></iframe>', 'survey', 'login'],
+  ['<img src="/logo.png">§', '', '<img src="/sale.png">'],
+])('on a page with no text, %s is news when %s becomes %s', async (template, before, after) => {
+  expect(await watch().told(...both(template, before, after))).toEqual(['', 'link medium'])
+})
+
+test('a picture that is another on every look is no news', async () => {
+  const site = watch()
+  await site.run('<img src="/one.png">')
+  expect((await site.run('<img src="/two.png">', '<img src="/three.png">')).told).toEqual([])
+})
+
+test.each([
+  `document.write(atob("${btoa(LOGIN)}"))`,
+  `var p = "${btoa(LOGIN)}"; document.body.innerHTML = atob(p)`,
+  `document.write(unescape("${Buffer.from(LOGIN).toString('hex').replace(/../g, '%$&')}"))`,
+])('a password field is found in %s', async (code) => {
+  const runs = both('<script>§</script>', 'start()', code)
+  expect(await watch().told(...runs)).toEqual(['', 'login-form high'])
+})
+
+test('slides that take turns at being hidden are alternating versions', async () => {
+  const [one, two] = ['<p hidden>Moor</p><p>Sail</p>', '<p>Moor</p><p hidden>Sail</p>'].map((slides) =>
+    page(slides),
+  )
+  expect(await watch().told(one, two, one, one, two)).toEqual([
+    '',
+    'content medium',
+    'content medium',
+    '',
+    '',
+  ])
+})
+
+test('what `ignore` covers is no news for being hidden', async () => {
+  const builds = both('<p hidden>build <b>§</b></p>', '7', '8')
+  expect(await told(...builds, { ignore: ['/build \\d+/'] })).toBe('')
 })
 
 test("silencing a page's only text is never suggested", async () => {

@@ -11,6 +11,7 @@ const PAGES = {
     '<p>Домен продаётся</p>',
     '<p>该域名正在出售中</p>',
     '<p>This domain has expired. Renew it now.</p>',
+    '<h1>Get this domain</h1><p>Lease it or own it.</p>',
     '<p>Deze domeinnaam is gereserveerd door een klant.</p>',
     '<script>window.onload=function(){window.location.href="/lander"}</script>',
     '<div id="target"></div><script>window.park = "e30=";</script>',
@@ -34,6 +35,8 @@ const PAGES = {
   placeholder: [
     '<title>Welcome to nginx!</title><p>Further configuration is required.</p>',
     '<h1>It works!</h1>',
+    '<title>Index of /blog</title><a href="a/">a/</a>',
+    '<h1>Why am I seeing this page?</h1>',
     '<title>IIS Windows Server</title><img src="a.png">',
     '<title>Index of /</title><h1>Index of /</h1><a href="cgi-bin/">cgi-bin/</a>',
     '<h1>Acme</h1><p>Coming soon…</p><input type="email"><button>Tell me</button>',
@@ -125,6 +128,10 @@ test('a soft 404 is found inside a shop with its menus and cart', async () => {
   expect(
     await stateServing(`<title>Acme</title><ul>${menu}</ul><a href="/cart">Cart</a><h1>Page not found</h1>`),
   ).toBe('gone')
+})
+
+test("a blog's own soft 404 is not taken for an article about one", async () => {
+  expect(await stateServing('<title>Page not found – Acme Blog</title><p>Try a search.</p>')).toBe('gone')
 })
 
 test('the reason names the fingerprint and the clue, and does not follow the adverts', async () => {

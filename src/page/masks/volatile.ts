@@ -2,8 +2,9 @@ import { changedRegions, MAX_REGIONS } from '../change/regions.ts'
 import { parseHtml } from '../html/parse.ts'
 import { type Branch, descendants, ownText } from '../html/tree.ts'
 import type { StoredPage } from '../page.ts'
+import { lineRegion } from '../select/narrow-text.ts'
 import type { Excerpt } from '../select/narrowing.ts'
-import { wordsOf } from '../spacing.ts'
+import { linesOf, wordsOf } from '../spacing.ts'
 import { pick } from '../view.ts'
 import { anchorHolds, anchorOf } from './anchor.ts'
 import { mayMask } from './maskable.ts'
@@ -36,6 +37,7 @@ async function regionsBetween(first: StoredPage, second: StoredPage): Promise<st
     if (bareWordsOf(one) !== bareWordsOf(two)) return bareRegionsBetween(first, second)
     return changedRegions(one, two).map(({ selector }) => selector)
   }
+  if (first.kind === 'text') return differingPlaces(linesOf(first.text), linesOf(second.text)).map(lineRegion)
   if (first.kind !== 'json') return []
   const paths = (await import('../change/json-paths.ts')).changedPaths(first.markup, second.markup)
   return paths.length > MAX_REGIONS ? [] : paths
@@ -48,15 +50,21 @@ function bareWordsOf(root: Branch): string {
 
 /** Text directly in the body has no element of its own, so only XPath can name it. */
 async function bareRegionsBetween(first: StoredPage, second: StoredPage): Promise<string[]> {
-  const [ones, twos] = [await pick(first, BARE_TEXT), await pick(second, BARE_TEXT)]
-  const regions = ones.flatMap(({ text }, index) =>
-    text === twos[index]?.text ? [] : `${BARE_TEXT}[${index + 1}]`,
-  )
-  return ones.length === twos.length && regions.length <= MAX_REGIONS ? regions : []
+  const textsOf = async (page: StoredPage): Promise<string[]> =>
+    (await pick(page, BARE_TEXT)).map(({ text }) => text)
+  const places = differingPlaces(await textsOf(first), await textsOf(second))
+  return places.map((index) => `${BARE_TEXT}[${index + 1}]`)
+}
+
+/** None when the lists do not line up, or differ in too many places. */
+function differingPlaces(ones: string[], twos: string[]): number[] {
+  const places = ones.flatMap((text, index) => (text === twos[index] ? [] : index))
+  return ones.length === twos.length && places.length <= MAX_REGIONS ? places : []
 }
 
 /** Once siblings have come or gone, a position names another element in the stored page. */
 async function hasShifted(region: string, stored: StoredPage, seen: StoredPage): Promise<boolean> {
+  if (seen.kind === 'text') return linesOf(stored.text).length !== linesOf(seen.text).length
   const peers = seen.kind === 'json' ? region.replace(/\[\d+\]/g, '[*]') : region.replace(POSITION, '')
   return peers !== region && (await pick(stored, peers)).length !== (await pick(seen, peers)).length
 }

@@ -98,8 +98,9 @@ function counted({ length }: string[]): string {
 
 /** A region that changes on every run, but not between two looks, may be news, so only the user may silence it. */
 function suggest({ site, look, before, content }: Scene): string | undefined {
-  // When no line has stayed, nothing would be left to watch.
-  const someTextStays = content?.comparison?.textDiff.hunks.flat().some(({ sign }) => sign === ' ')
+  // When no line has stayed, nothing would be left to watch. A diff that was cut has no room to show one.
+  const { hunks = [], cut } = content?.comparison?.textDiff ?? {}
+  const someTextStays = cut ? !site.reading.select : hunks.flat().some(({ sign }) => sign === ' ')
   if (!before || (textChanged(content?.comparison) && !someTextStays)) return undefined
   const { change, seenAt } = before.features
   const apart = Date.parse(look.at) - Date.parse(seenAt)
