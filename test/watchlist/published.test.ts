@@ -3,10 +3,10 @@ import { join } from 'node:path'
 import { load } from 'js-yaml'
 import { expect, test } from 'vitest'
 import * as z from 'zod'
-import { watchlistJsonSchema } from '../../src/watchlist/json-schema.ts'
 import { loadWatchlist } from '../../src/watchlist/load.ts'
 import { RULE_NAMES } from '../../src/watchlist/rule-names.ts'
 import { parseWatchlist } from '../support/parse-watchlist.ts'
+import { watchlistJsonSchema } from './json-schema.ts'
 
 const root = join(import.meta.dirname, '../..')
 const read = (path) => readFileSync(join(root, path), 'utf8')

@@ -1,6 +1,6 @@
 import * as z from 'zod'
-import { settingsShape, siteEntry } from './schema/settings.ts'
-import { topLevel } from './schema/top-level.ts'
+import { settingsShape, siteEntry } from '../../src/watchlist/schema/settings.ts'
+import { topLevel } from '../../src/watchlist/schema/top-level.ts'
 
 type Node = z.core.JSONSchema.BaseSchema
 
