@@ -5,10 +5,16 @@ import { headerOf, type Response } from './visit.ts'
 export function decodeBody(response: Response, charset?: string): string {
   const declared = /;\s*charset=["']?([\w:.-]+)/i.exec(headerOf(response, 'content-type') ?? '')?.[1]
   const { buffer, byteOffset, length } = response.body
-  return decodeBuffer(Buffer.from(buffer, byteOffset, length), {
-    userEncoding: response.rendered ? 'utf-8' : charset,
-    transportLayerEncodingLabel: declared,
-    defaultEncoding: 'utf-8',
-    maxBytes: 8192,
-  })
+  const bytes = Buffer.from(buffer, byteOffset, length)
+  try {
+    return decodeBuffer(bytes, {
+      userEncoding: response.rendered ? 'utf-8' : charset,
+      transportLayerEncodingLabel: declared,
+      defaultEncoding: 'utf-8',
+      maxBytes: 8192,
+    })
+  } catch {
+    // The web's standard knows a few charsets, such as ISO-2022-KR, only to refuse them. Their ASCII still reads.
+    return bytes.toString()
+  }
 }

@@ -11,20 +11,19 @@ export class VisitError extends Error {
   }
 }
 
-export const CLOSED_EARLY: Failure = { code: 'connection', message: 'the connection was closed early' }
+const CLOSED_EARLY: Failure = { code: 'connection', message: 'the connection was closed early' }
 const NO_ROUTE: Failure = { code: 'connection', message: 'there is no route to the address' }
 
 const FAILURES: Record<string, Failure> = {
   ECONNREFUSED: { code: 'connection', message: 'the connection was refused' },
   ECONNRESET: CLOSED_EARLY,
   EPIPE: CLOSED_EARLY,
-  UND_ERR_SOCKET: CLOSED_EARLY,
-  UND_ERR_RES_CONTENT_LENGTH_MISMATCH: CLOSED_EARLY,
+  ERR_STREAM_PREMATURE_CLOSE: CLOSED_EARLY,
   EHOSTUNREACH: NO_ROUTE,
   ENETUNREACH: NO_ROUTE,
   ETIMEDOUT: { code: 'timeout', message: 'the connection timed out' },
-  UND_ERR_INVALID_ARG: { code: 'connection', message: "the site's method or headers cannot be sent" },
-  UND_ERR_HEADERS_OVERFLOW: {
+  ERR_INVALID_CHAR: { code: 'connection', message: 'a header or cookie cannot be sent' },
+  HPE_HEADER_OVERFLOW: {
     code: 'over-limit',
     message: `the headers are over the limit of ${describeSize(MAX_HEADER_BYTES)}`,
   },
@@ -34,10 +33,8 @@ const FAILURES: Record<string, Failure> = {
 export function failureOf(error: unknown): Failure {
   if (error instanceof VisitError) return { code: error.code, message: error.message }
   const { name, code } = error as NodeJS.ErrnoException
-  if (name === 'HTTPParserError') return { code: 'bad-response', message: 'the answer is not valid HTTP' }
-  return FAILURES[code ?? ''] ?? { code: 'connection', message: `the connection failed (${code ?? name})` }
-}
-
-export function bodyOverLimit(maxBytes: number): Failure {
-  return { code: 'over-limit', message: `the body is over the limit of ${describeSize(maxBytes)}` }
+  const known = FAILURES[code ?? '']
+  if (known) return known
+  if (code?.startsWith('HPE_')) return { code: 'bad-response', message: 'the answer is not valid HTTP' }
+  return { code: 'connection', message: `the connection failed (${code ?? name})` }
 }

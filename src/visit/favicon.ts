@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto'
 import type { Request } from '../watchlist/site.ts'
 import type { Trip } from './http/exchange.ts'
 import { follow } from './http/follow.ts'
-import { webUrl } from './http/redirect.ts'
 import { siteErrand, startingUrls } from './site-errand.ts'
+import { webUrl } from './url.ts'
 
 export const MAX_ICON_BYTES = 256 * 1024
 

@@ -1,5 +1,6 @@
 import { isIP } from 'node:net'
 import ipaddr from 'ipaddr.js'
+import { bareHost } from './url.ts'
 
 export type AddressVerdict = 'allowed' | 'refused' | 'null'
 
@@ -27,11 +28,6 @@ export function isLoopback(address: string): boolean {
 
 export function isLocalName(host: string): boolean {
   return host === 'localhost' || host.endsWith('.localhost')
-}
-
-/** The host as DNS and sockets take it: no brackets, no final dot. */
-export function bareHost(url: URL): string {
-  return url.hostname.replace(/^\[|[\].]$/g, '')
 }
 
 /** Of the URLs that the user wrote, the origins that name an address outright, and so are their own choice. */

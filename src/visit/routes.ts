@@ -4,10 +4,10 @@ import type { Network } from '../watchlist/watchlist.ts'
 import type { Names } from './dns/names.ts'
 import { typedOrigins } from './guard.ts'
 import { proxyFromEnvironment } from './http/proxy-choice.ts'
-import { webUrl } from './http/redirect.ts'
 import type { Route } from './http/route.ts'
 import { createTrust } from './http/tls.ts'
 import { Slots } from './slots.ts'
+import { webUrl } from './url.ts'
 
 export type Routes = { forSite(request: Request, urls: URL[]): Route; forRegistry(): Route }
 

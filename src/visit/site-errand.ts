@@ -2,7 +2,7 @@ import { hideSecrets } from '../watchlist/secrets.ts'
 import type { Request } from '../watchlist/site.ts'
 import type { Errand } from './http/follow.ts'
 import { basicCredentials } from './http/proxy.ts'
-import { webUrl } from './http/redirect.ts'
+import { webUrl } from './url.ts'
 import type { Validators } from './visit.ts'
 
 type Headers = Record<string, string>

@@ -89,3 +89,8 @@ export type Validators = { url: string; etag?: string; lastModified?: string }
 export function headerOf(response: Pick<Response, 'headers'>, name: string): string | undefined {
   return response.headers.find(([key]) => key === name)?.[1]
 }
+
+/** A response that names no type may be HTML too. */
+export function isHtml(response: Pick<Response, 'headers'>): boolean {
+  return /^$|html/i.test(headerOf(response, 'content-type') ?? '')
+}

@@ -7,7 +7,6 @@ import { clearSecrets } from './clear-secrets.ts'
 import { type Deadline, unlessLate, withDeadline } from './deadline.ts'
 import type { Enquiry } from './dns/facts.ts'
 import { type Names, openNames } from './dns/names.ts'
-import { bareHost } from './guard.ts'
 import type { Trip } from './http/exchange.ts'
 import { follow, type Outcome } from './http/follow.ts'
 import { MAX_BODY_BYTES } from './limits.ts'
@@ -18,6 +17,7 @@ import { createRoutes, type Routes } from './routes.ts'
 import { siteErrand, startingUrls } from './site-errand.ts'
 import { Slots } from './slots.ts'
 import { turns } from './turn.ts'
+import { bareHost } from './url.ts'
 import type { Registration, Validators, Visit } from './visit.ts'
 
 /** How long DNS facts may keep a visit waiting once the site itself has answered. */
@@ -157,7 +157,7 @@ class Visitor {
   }
 
   async #enquire(host: string, names: Names, deadline: Deadline): Promise<Enquiry> {
-    const { enquireAbout } = await import('./dns/facts.ts')
+    const { enquireAbout } = await deadline.pauseFor(import('./dns/facts.ts'))
     const release = await this.#lookUps.take('', deadline)
     const enquiry = enquireAbout(host, names)
     unlessLate(enquiry.done, DNS_BURST.ms).then(release)

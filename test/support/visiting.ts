@@ -1,4 +1,4 @@
-import { onTestFinished } from 'vitest'
+import { onTestFinished, vi } from 'vitest'
 import { decodeBody } from '../../src/visit/decode.ts'
 import { createVisitor } from '../../src/visit/visitor.ts'
 import { loneSite } from '../../src/watchlist/lone-site.ts'
@@ -24,6 +24,13 @@ export function testVisitor(networkSettings = {}, settings = {}) {
   onTestFinished(() => visitor.close())
   const look = (url, siteSettings = {}, options = {}) => visitor.visit(loneSite(url, siteSettings), options)
   return { network, visitor, look }
+}
+
+/** Stops every visit's time-out until the test ends. The function that it gives lets time pass. */
+export function stopDeadlines() {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] })
+  onTestFinished(() => vi.useRealTimers())
+  return (ms) => void vi.advanceTimersByTime(ms)
 }
 
 /** Network settings under which the names of a test's DNS server may lead to its web servers. */

@@ -21,3 +21,8 @@ export function redirectTo(location, status = 302, headers = {}) {
 
 /** A route that never answers. */
 export function hang() {}
+
+/** Resolves once every connection to the server has closed. */
+export function allClosed(web) {
+  return Promise.all([...web.openSockets].map((socket) => new Promise((done) => socket.on('close', done))))
+}

@@ -10,6 +10,7 @@ test.each([
   ['the header', 'text/html; Charset="ISO-8859-2"', [LATIN2], {}],
   ['a late meta tag', 'text/html', [META, LATIN2], {}],
   ['an unknown label', 'text/html; charset=nonsense', [UTF8], {}],
+  ['a label that browsers refuse', 'text/html; charset=iso-2022-kr', [UTF8], {}],
   ['a byte-order mark', 'text/html; charset=iso-8859-2', [Buffer.from('\ufeffżółw', 'utf16le')], {}],
   ["the site's own setting", 'text/html; charset=utf-8', [LATIN2], { charset: 'iso-8859-2' }],
   [

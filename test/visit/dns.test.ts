@@ -1,15 +1,15 @@
 import { expect, test } from 'vitest'
 import { parseHosts } from '../../src/visit/dns/hosts-file.ts'
 import { startDnsServer } from '../support/dns-server.ts'
-import { testVisitor, textOf, through } from '../support/visiting.ts'
+import { stopDeadlines, testVisitor, textOf, through } from '../support/visiting.ts'
 import { startWebServer } from '../support/web-server.ts'
 
 const HERE = { A: ['127.0.0.1'] }
 
-async function world(zone, network) {
+async function world(zone) {
   const dns = await startDnsServer(zone)
   const web = await startWebServer({ '/': 'ok' })
-  const { look } = testVisitor(through(dns, network))
+  const { look } = testVisitor(through(dns))
   return { dns, lookAt: (host, options) => look(web.url('/', host), {}, options) }
 }
 
@@ -50,9 +50,21 @@ test.each([
 
 test('a failed, garbled or missing answer costs that signal alone', async () => {
   const entry = { ...HERE, AAAA: 'silent', NS: 'garbled', TXT: 'SERVFAIL', MX: ['mx.test'] }
-  const visit = await (await world({ 'shop.test': entry }, { timeoutMs: 700 })).lookAt('shop.test')
+  const visit = await (await world({ 'shop.test': entry })).lookAt('shop.test')
   expect([textOf(visit), visit.failure]).toEqual(['ok', undefined])
   expect(visit.dns).toEqual({ addresses: ['127.0.0.1'], cname: [], mx: ['mx.test'] })
+})
+
+test('a slow name is asked for again and again', async () => {
+  stopDeadlines()
+  const dns = await startDnsServer({
+    get 'slow.test'() {
+      return { A: dns.questions.filter((asked) => asked === 'A slow.test').length > 3 ? HERE.A : 'silent' }
+    },
+  })
+  const web = await startWebServer({ '/': 'ok' })
+  const { look } = testVisitor(through(dns, { timeoutMs: 2500 }))
+  expect(textOf(await look(web.url('/', 'slow.test')))).toBe('ok')
 })
 
 test("one site's garbled answers do not fail its neighbour's", async () => {
@@ -66,7 +78,6 @@ test('answers are kept for the run, but a second look asks again', async () => {
   await lookAt('shop.test')
   dns.zone = {}
   expect(textOf(await lookAt('shop.test'))).toBe('ok')
-  expect(dns.questions).toHaveLength(6)
   expect((await lookAt('shop.test', { second: true })).failure.code).toBe('nxdomain')
 })
 

@@ -3,7 +3,7 @@ import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:
 import { expect, test } from 'vitest'
 import { retryAfterMs } from '../../src/visit/retry-after.ts'
 import { testVisitor, textOf } from '../support/visiting.ts'
-import { hang, listenOnLoopback, redirectTo, startWebServer } from '../support/web-server.ts'
+import { allClosed, hang, listenOnLoopback, redirectTo, startWebServer } from '../support/web-server.ts'
 
 async function rawServer(answer) {
   const { port } = await listenOnLoopback(
@@ -63,6 +63,21 @@ test.each([
 })
 
 test.each([
+  ['bare line feeds', 'HTTP/1.1 200 OK\nServer: kit\n\nshop'],
+  ['a folded header', 'HTTP/1.1 200 OK\r\nServer: a\r\n kit\r\n\r\nshop'],
+  ['a control character in a header', 'HTTP/1.1 200 OK\r\nServer: a\x01kit\r\n\r\nshop'],
+  ['an unasked 100 Continue', 'HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 200 OK\r\n\r\nshop'],
+  ['more than it promised', 'HTTP/1.1 200 OK\r\nContent-Length: 4\r\n\r\nshop and more'],
+  [
+    'padded chunks and a length',
+    'HTTP/1.1 200 OK\r\nContent-Length: 9\r\nTransfer-Encoding: chunked\r\n\r\n4 \r\nshop\r\n0\r\n\r\n',
+  ],
+])('a server that sends %s is read, as a browser would read it', async (_, answer) => {
+  const visit = await testVisitor().look(await rawServer(answer))
+  expect([textOf(visit), visit.failure]).toEqual(['shop', undefined])
+})
+
+test.each([
   ['something that is not HTTP', 'SSH-2.0-OpenSSH\r\n', 'bad-response'],
   ['nothing', '', 'connection'],
   ['less than it promised', 'HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\nshort', 'connection'],
@@ -70,7 +85,7 @@ test.each([
   [
     'an upgrade that nobody asked for',
     'HTTP/1.1 101 X\r\nConnection: upgrade\r\nUpgrade: x\r\n\r\n',
-    'connection',
+    'bad-response',
   ],
   ['endless headers', `HTTP/1.1 200 OK\r\n${'X-Filler: 0123456789\r\n'.repeat(9000)}\r\n`, 'over-limit'],
 ])('a server that sends %s gives a failure, not an exception', async (_, answer, code) => {
@@ -78,7 +93,8 @@ test.each([
 })
 
 test('a refused connection has a message that names no port', async () => {
-  const web = await startWebServer()
+  // Another test could take the port on the usual address.
+  const web = await startWebServer({}, { address: '127.0.0.3' })
   await web.close()
   const { failure } = await testVisitor().look(web.url())
   expect(failure).toEqual({ code: 'connection', message: 'the connection was refused' })
@@ -88,13 +104,13 @@ test('an aborted run rejects its visits and closes their sockets', async () => {
   const run = new AbortController()
   const web = await startWebServer({ '/': () => hang(run.abort(new Error('budget spent'))) })
   await expect(testVisitor().look(web.url(), {}, { signal: run.signal })).rejects.toThrow('budget spent')
-  await expect.poll(() => web.openSockets.size).toBe(0)
+  await allClosed(web)
 })
 
 test('validators go only to the URL that they came from, and only with GET', async () => {
   const web = await startWebServer({
     '/': redirectTo('/page'),
-    '/page': { status: 304, headers: { 'content-encoding': 'gzip' } },
+    '/page': { status: 304, headers: { 'content-encoding': 'gzip', 'content-length': 500 } },
   })
   const { look } = testVisitor()
   const validators = { url: web.url('/page'), etag: '"v1"', lastModified: 'Mon, 01 Jan 2024 00:00:00 GMT' }

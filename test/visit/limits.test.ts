@@ -5,8 +5,8 @@ import { Deadline } from '../../src/visit/deadline.ts'
 import { holdingSlot } from '../../src/visit/http/dial.ts'
 import { Room } from '../../src/visit/room.ts'
 import { Slots } from '../../src/visit/slots.ts'
-import { testVisitor, textOf } from '../support/visiting.ts'
-import { hang, startWebServer } from '../support/web-server.ts'
+import { stopDeadlines, testVisitor, textOf } from '../support/visiting.ts'
+import { allClosed, startWebServer } from '../support/web-server.ts'
 
 const MB = 1024 * 1024
 const pageOf = (bytes) => Buffer.concat([Buffer.from('Sign in'), Buffer.alloc(bytes - 7, ' ')])
@@ -29,7 +29,7 @@ test.each([
   const visit = await testVisitor().look(web.url())
   expect(visit.failure).toEqual({ code: 'over-limit', message: 'the body is over the limit of 10 MB' })
   expect([visit.response.body.length, textOf(visit).slice(0, 7)]).toEqual([MB, 'Sign in'])
-  await expect.poll(() => web.openSockets.size).toBe(0)
+  await allClosed(web)
 })
 
 test('bodies right at the limit are read whole, even when more come at once than there is room for', async () => {
@@ -42,30 +42,48 @@ test('bodies right at the limit are read whole, even when more come at once than
   )
 })
 
+test('a body gives up its room before the next hop, which may have to queue', async () => {
+  const nextHops = []
+  const web = await startWebServer({
+    '/': `<meta http-equiv=refresh content="0; url=/next">${' '.repeat(2 * MB)}`,
+    '/next': (_, response) => {
+      if (nextHops.push(response) === 13) for (const each of nextHops) each.end('shop')
+    },
+  })
+  const { look } = testVisitor()
+  stopDeadlines()
+  const visits = await Promise.all(Array.from({ length: 13 }, () => look(web.url())))
+  expect(visits.map(textOf)).toEqual(Array(13).fill('shop'))
+})
+
 test('a drip ends at the time-out with what came, and silence with nothing', async () => {
-  const drip = (_, response) => {
+  const pass = stopDeadlines()
+  const drip = async (_, response) => {
     response.write('Sign in')
-    const timer = setInterval(() => response.write('.'), 20)
-    response.on('close', () => clearInterval(timer))
+    for (let second = 0; second < 20; second++) {
+      response.write('.')
+      await new Promise(setImmediate)
+      pass(1000)
+    }
   }
-  const web = await startWebServer({ '/drip': drip, '/silent': hang })
-  const { look } = testVisitor({ timeoutMs: 300 })
-  const visits = await Promise.all([look(web.url('/drip')), look(web.url('/silent'))])
+  const web = await startWebServer({ '/drip': drip, '/silent': () => pass(20_000) })
+  const { look } = testVisitor()
+  const visits = [await look(web.url('/silent')), await look(web.url('/drip'))]
   expect(visits.map(({ failure }) => failure.code)).toEqual(['timeout', 'timeout'])
-  expect(visits.map(textOf)).toEqual([expect.stringMatching(/^Sign in\.+$/), undefined])
+  expect(visits.map(textOf)).toEqual([undefined, expect.stringMatching(/^Sign in\.+$/)])
 })
 
 test('time lost to a blocked event loop is not charged to the site', async () => {
-  const block = () => {
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 400)
-    return 'ok'
-  }
-  const web = await startWebServer({ '/': block })
-  const visit = await testVisitor({ timeoutMs: 300 }).look(web.url())
-  expect([textOf(visit), visit.failure]).toEqual(['ok', undefined])
+  const deadline = new Deadline(300)
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 400)
+  await new Promise(setImmediate)
+  await new Promise(setImmediate)
+  expect(deadline.ended).toBe(false)
+  deadline.end()
 })
 
 test('a connection over the cap for its address waits off the clock, and loopback has no cap', async () => {
+  const pass = stopDeadlines()
   const slots = new Slots(1)
   const opened = []
   // Streams stand in for sockets, as the cap applies only to addresses beyond this machine.
@@ -78,8 +96,8 @@ test('a connection over the cap for its address waits off the clock, and loopbac
   const first = await open('192.0.2.1', holder)
   const second = open('192.0.2.1', waiter)
   await Promise.all(['192.0.2.2', '127.0.0.1', '127.0.0.1'].map((address) => open(address, holder)))
-  await new Promise((resolve) => holder.onEnd(resolve))
-  expect([opened.length, waiter.ended]).toEqual([4, false])
+  pass(200)
+  expect([opened.length, holder.ended, waiter.ended]).toEqual([4, true, false])
   first.destroy()
   await second
   waiter.end()

@@ -2,7 +2,7 @@ import { createServer } from 'node:net'
 import { expect, test } from 'vitest'
 import { testAuthority } from '../support/certificates.ts'
 import { startDnsServer } from '../support/dns-server.ts'
-import { testVisitor, textOf, through } from '../support/visiting.ts'
+import { stopDeadlines, testVisitor, textOf, through } from '../support/visiting.ts'
 import { listenOnLoopback, redirectTo, startWebServer } from '../support/web-server.ts'
 
 async function secureShop(name, flaws, network) {
@@ -62,9 +62,12 @@ test('a bare domain is tried by HTTPS, then by HTTP, but never sends credentials
 })
 
 test('when HTTPS hangs, HTTP is tried within the same time-out', async () => {
+  const pass = stopDeadlines()
   const deafToTls = createServer((socket) =>
-    socket.once('data', (data) => data.includes('GET /') && socket.end('HTTP/1.1 200 OK\r\n\r\nplain')),
+    socket.once('data', (data) =>
+      data.includes('GET /') ? socket.end('HTTP/1.1 200 OK\r\n\r\nplain') : pass(10_000),
+    ),
   )
   const { port } = await listenOnLoopback(deafToTls)
-  expect(textOf(await testVisitor({ timeoutMs: 500 }).look(`127.0.0.1:${port}`))).toBe('plain')
+  expect(textOf(await testVisitor().look(`127.0.0.1:${port}`))).toBe('plain')
 })

@@ -3,8 +3,8 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo, Socket } from 'node:net'
 import { buffer } from 'node:stream/consumers'
 import type { Deadline } from '../deadline.ts'
-import { webUrl } from '../http/redirect.ts'
 import { MAX_BODY_BYTES } from '../limits.ts'
+import { webUrl } from '../url.ts'
 import { decodedHeaders, type Traffic } from './traffic.ts'
 
 /**

@@ -1,8 +1,7 @@
 import { VisitError } from '../failure.ts'
 import { isRedirect, TOO_MANY_REDIRECTS } from '../http/redirect.ts'
-import { isHtml } from '../http/refresh.ts'
 import { MAX_REDIRECTS } from '../limits.ts'
-import { headerOf, type Redirect, type Response } from '../visit.ts'
+import { headerOf, isHtml, type Redirect, type Response } from '../visit.ts'
 
 /** Anything else is better read as it was served. */
 export function isRenderable(response: Response): boolean {

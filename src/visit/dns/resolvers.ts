@@ -29,8 +29,8 @@ export class Resolvers {
 
   #create(): Resolver {
     const { timeoutMs, dns } = this.#network
-    // Each try waits twice as long as the one before, so three fit inside the visit's time-out.
-    const resolver = new Resolver({ timeout: Math.ceil(Math.min(timeoutMs / 10, 2000)), tries: 3 })
+    // After some quick answers c-ares cuts each try to about a second, whatever `timeout` says, so a slow name needs many.
+    const resolver = new Resolver({ timeout: Math.ceil(Math.min(timeoutMs / 10, 2000)), tries: 6 })
     if (dns.length > 0) resolver.setServers(dns)
     this.#open.add(resolver)
     return resolver

@@ -1,15 +1,9 @@
 import type { Transform } from 'node:stream'
 import zlib from 'node:zlib'
 import pLimit from 'p-limit'
-import { bodyOverLimit } from '../failure.ts'
 import { FIRST_PART_BYTES } from '../limits.ts'
 import type { Failure } from '../visit.ts'
-
-/** With a failure, `body` is the part that could be had. */
-export type Content = { body: Buffer; failure?: Failure }
-
-/** How much may be read, and the wait for memory before holding more than the first part. */
-export type Allowance = { maxBytes: number; makeRoom(): Promise<void> }
+import { type Allowance, type Content, readContent } from './content.ts'
 
 type Codec = { whole(body: Buffer, limit: number): Buffer; stream(): Transform }
 
@@ -54,13 +48,6 @@ export async function decompress(
   return content
 }
 
-export function firstPartOf(chunks: Buffer[], maxBytes: number): Content {
-  return {
-    body: Buffer.concat(chunks, Math.min(FIRST_PART_BYTES, maxBytes)),
-    failure: bodyOverLimit(maxBytes),
-  }
-}
-
 function codecFor(layer: string, body: Buffer): Codec {
   if (layer === 'br') return BR
   const hasZlibHeader =
@@ -74,21 +61,6 @@ async function undo(codec: Codec, body: Buffer, allowance: Allowance): Promise<C
   } catch {
     // Large or damaged: only a stream gives up the part that it has decoded.
     await allowance.makeRoom()
-    return largeBodies(() => undoInParts(codec.stream().end(body), allowance.maxBytes))
-  }
-}
-
-async function undoInParts(stream: Transform, maxBytes: number): Promise<Content> {
-  const chunks: Buffer[] = []
-  let size = 0
-  try {
-    for await (const chunk of stream) {
-      chunks.push(chunk)
-      size += chunk.length
-      if (size > maxBytes) return firstPartOf(chunks, maxBytes)
-    }
-    return { body: Buffer.concat(chunks) }
-  } catch {
-    return { body: Buffer.concat(chunks), failure: UNDECODABLE }
+    return largeBodies(() => readContent(codec.stream().end(body), allowance, () => UNDECODABLE))
   }
 }

@@ -7,10 +7,6 @@ import type { Slots } from '../slots.ts'
 /** How long one address may take to accept while there are others to try. */
 const ATTEMPT_MS = 3000
 
-export function portOf(url: URL): number {
-  return Number(url.port) || (url.protocol === 'https:' ? 443 : 80)
-}
-
 /** Connects to the first of `addresses` that accepts. No name is looked up here, so none can rebind. */
 export async function dial(
   addresses: string[],

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { failureOf, VisitError } from '../failure.ts'
-import { MAX_REDIRECTS } from '../limits.ts'
+import { FIRST_PART_BYTES, MAX_REDIRECTS } from '../limits.ts'
 import { retryAfterMs } from '../retry-after.ts'
-import type { Redirect, Visit } from '../visit.ts'
+import type { Redirect, Response, Visit } from '../visit.ts'
 import { Cookies } from './cookies.ts'
 import { exchange, type Outgoing, type Reply, type Trip } from './exchange.ts'
 import {
@@ -48,7 +48,7 @@ export async function follow(errand: Errand, trip: Trip, cookies = new Cookies()
       const onward = reply.failure ? undefined : await onwardFrom(response, hop.method)
       if (!onward) return { ...reply, response }
       // A page that refreshes to a dead end was still shown, and may be the one that matters.
-      if (!isRedirect(response)) shown = { response }
+      if (!isRedirect(response)) shown = { response: firstPartOnly(response) }
       if (redirects.length === MAX_REDIRECTS) return { ...shown, failure: TOO_MANY_REDIRECTS }
       redirects.push({ url: response.finalUrl, status: response.status, by: onward.by })
       finalUrl = onward.url.href
@@ -71,7 +71,7 @@ async function firstAnswer(
 ): Promise<{ hop: Hop; reply: Reply }> {
   let lastError: unknown
   for (const url of urls) {
-    const hop = { url, method, body }
+    const hop = { url, method, body: body ? Buffer.from(body) : undefined }
     try {
       return { hop, reply: await ask(hop, url === urls.at(-1) ? undefined : deadline.leftMs / 2) }
     } catch (error) {
@@ -96,12 +96,19 @@ async function askPolitely(
   }
   const reply = await exchange(request(), trip, headWithinMs)
   const waitMs = errand.now && retryAfterMs(reply.response, errand.now())
-  if (waitMs === undefined || waitMs > Math.min(MAX_RETRY_WAIT_MS, trip.deadline.leftMs / 2)) return reply
+  const patienceMs = Math.min(MAX_RETRY_WAIT_MS, trip.deadline.leftMs / 2)
+  if (waitMs === undefined || waitMs > patienceMs || reply.response.body.length > FIRST_PART_BYTES)
+    return reply
   await cookies.keepFrom(reply.response)
   return trip.deadline
     .race(sleep(waitMs, undefined, { ref: false }))
     .then(() => exchange(request(), trip))
     .catch(() => reply)
+}
+
+/** A copy, so that the rest can be freed: an earlier hop's body has no share of the room. */
+function firstPartOnly(response: Response): Response {
+  return { ...response, body: Buffer.from(response.body.subarray(0, FIRST_PART_BYTES)) }
 }
 
 function nextHop(hop: Hop, { url, keepsMethod }: Onward, errand: Errand): Hop {

@@ -1,6 +1,6 @@
 import type { Environment } from '../../watchlist/variables.ts'
-import { bareHost, isListed } from '../guard.ts'
-import { portOf } from './dial.ts'
+import { isListed } from '../guard.ts'
+import { bareHost, portOf } from '../url.ts'
 
 /** The proxy that the usual variables name for this URL. Lower case wins, as in curl. */
 export function proxyFromEnvironment(url: URL, env: Environment): string | undefined {

@@ -2,10 +2,10 @@ import type { Socket } from 'node:net'
 import { unescape as percentDecode } from 'node:querystring'
 import type { Deadline } from '../deadline.ts'
 import { failureOf, VisitError } from '../failure.ts'
-import { bareHost } from '../guard.ts'
-import { clientOn } from './client.ts'
-import { dial, portOf } from './dial.ts'
+import { bareHost, portOf } from '../url.ts'
+import { dial } from './dial.ts'
 import type { Route } from './route.ts'
+import { send } from './send.ts'
 import { certificateErrorOf, startTls } from './tls.ts'
 
 const SOCKS_PORT = 1080
@@ -64,21 +64,11 @@ export async function openProxy(
   }
 }
 
-function httpTunnel(socket: Socket, proxy: URL, target: URL): Promise<void> {
+async function httpTunnel(socket: Socket, proxy: URL, target: URL): Promise<void> {
   const path = `${target.hostname}:${portOf(target)}`
-  return new Promise((resolve, reject) => {
-    clientOn(socket, proxy.origin).dispatch(
-      { method: 'CONNECT', path, headers: { host: path, ...proxyHeaders(proxy) } },
-      {
-        onConnect: () => {},
-        onError: reject,
-        onUpgrade: (status) => {
-          if (status === 200) resolve()
-          else reject(new VisitError('connection', `it answered ${status}`))
-        },
-      },
-    )
-  })
+  const headers = { host: path, connection: 'keep-alive', ...proxyHeaders(proxy) }
+  const { statusCode } = await send(socket, { method: 'CONNECT', path, headers })
+  if (statusCode !== 200) throw new VisitError('connection', `it answered ${statusCode}`)
 }
 
 async function socksTunnel(socket: Socket, proxy: URL, target: URL): Promise<void> {

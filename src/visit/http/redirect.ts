@@ -1,5 +1,6 @@
 import { VisitError } from '../failure.ts'
 import { MAX_REDIRECTS } from '../limits.ts'
+import { webUrl } from '../url.ts'
 import { type Failure, headerOf, type Redirect, type Response } from '../visit.ts'
 import { metaRefreshOf, parseRefresh } from './refresh.ts'
 
@@ -17,14 +18,6 @@ export type Onward = { url: URL; by: Redirect['by']; keepsMethod: boolean }
 
 export function isRedirect(head: Pick<Response, 'status' | 'headers'>): boolean {
   return [301, 302, 303, 307, 308].includes(head.status) && Boolean(headerOf(head, 'location'))
-}
-
-/** `text` as an HTTP or HTTPS URL without credentials; undefined when it is anything else. */
-export function webUrl(text: string, base?: string): URL | undefined {
-  const url = URL.parse(text, base)
-  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') return undefined
-  if (url.username || url.password) Object.assign(url, { username: '', password: '' })
-  return url
 }
 
 /** Where this response sends its visitor. Throws for a redirect that cannot be followed. */

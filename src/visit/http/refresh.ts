@@ -1,6 +1,6 @@
 import { decodeBody } from '../decode.ts'
 import { FIRST_PART_BYTES } from '../limits.ts'
-import { headerOf, type Response } from '../visit.ts'
+import { isHtml, type Response } from '../visit.ts'
 
 export type Refresh = { seconds: number; target: string }
 
@@ -15,10 +15,6 @@ export function parseRefresh(value: string): Refresh | undefined {
   const text = (rest ?? '').replace(/^[\s;,]*(url\s*=\s*)?/i, '')
   const quote = /^["']/.exec(text)?.[0]
   return { seconds: Number.parseInt(delay, 10) || 0, target: (quote ? text.split(quote)[1] : text) ?? '' }
-}
-
-export function isHtml(response: Response): boolean {
-  return /^$|html/i.test(headerOf(response, 'content-type') ?? '')
 }
 
 /** The first refresh that the page's own markup asks for. Few pages have one, and only those are parsed. */
