@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Network } from '../watchlist/watchlist.ts'
 
 /** When each host may next be visited. */
 export class Pace {
@@ -40,13 +39,4 @@ export class Pace {
     if (count > 0) this.#waiters.set(host, count)
     else this.#waiters.delete(host)
   }
-}
-
-const paces = new WeakMap<Network, Pace>()
-
-/** The schedule and the visitor of one run are given the same settings, and so keep one pace. */
-export function paceOf(network: Network): Pace {
-  const pace = paces.get(network) ?? new Pace(network.paceMs)
-  paces.set(network, pace)
-  return pace
 }

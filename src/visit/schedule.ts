@@ -1,26 +1,23 @@
 import type { Site } from '../watchlist/site.ts'
 import { hostOf } from '../watchlist/site-url.ts'
-import type { Network } from '../watchlist/watchlist.ts'
-import { type Pace, paceOf } from './pace.ts'
-import { type Turn, turns } from './turn.ts'
+import type { Pace } from './pace.ts'
 
 /** Sites that stand aside keep their first look in memory, so only this many may. */
 const MAX_ASIDE = 512
 
-type Work = (site: Site) => Promise<void>
+/** Lends a site's slot to another until `wait` is over. */
+export type StandAside = (wait: Promise<void>) => Promise<void>
+
+type Work = (site: Site, standAside: StandAside) => Promise<void>
+type Limits = { concurrency: number; pace: Pace; signal?: AbortSignal }
 
 /**
  * Runs `work` for at most `concurrency` sites at once, in order as far as pacing lets. A site that
  * waits for its host holds no slot. Once aborted, or once `work` has thrown, it starts no more, and
  * settles when those under way have.
  */
-export function visitEach(
-  sites: readonly Site[],
-  network: Network,
-  signal: AbortSignal | undefined,
-  work: Work,
-): Promise<void> {
-  return new Schedule(sites, network, signal, work).run()
+export function schedule(sites: readonly Site[], limits: Limits, work: Work): Promise<void> {
+  return new Schedule(sites, limits, work).run()
 }
 
 class Schedule {
@@ -39,10 +36,10 @@ class Schedule {
   #aside = 0
   #finish = (): void => {}
 
-  constructor(sites: readonly Site[], network: Network, signal: AbortSignal | undefined, work: Work) {
+  constructor(sites: readonly Site[], { concurrency, pace, signal }: Limits, work: Work) {
     this.#fresh = sites.values()
-    this.#pace = paceOf(network)
-    this.#freeSlots = network.concurrency
+    this.#pace = pace
+    this.#freeSlots = concurrency
     this.#signal = signal
     this.#work = work
   }
@@ -114,16 +111,12 @@ class Schedule {
   }
 
   async #start(site: Site): Promise<void> {
-    const turn: Turn = { signal: this.#signal, visited: false, standAside: (wait) => this.#standAside(wait) }
-    turns.set(site, turn)
     this.#underWay += 1
     try {
-      await this.#work(site)
+      await this.#work(site, (wait) => this.#standAside(wait))
     } catch (error) {
       this.#errors.push(error)
     }
-    turns.delete(site)
-    turn.share?.release()
     this.#underWay -= 1
     this.#freeSlots += 1
     this.#advance()

@@ -10,13 +10,13 @@ import { type Names, openNames } from './dns/names.ts'
 import type { Trip } from './http/exchange.ts'
 import { follow, type Outcome } from './http/follow.ts'
 import { MAX_BODY_BYTES } from './limits.ts'
-import { paceOf } from './pace.ts'
+import { Pace } from './pace.ts'
 import type { Registry } from './rdap/registry.ts'
 import { Room, type Share } from './room.ts'
 import { createRoutes, type Routes } from './routes.ts'
+import { type StandAside, schedule } from './schedule.ts'
 import { siteErrand, startingUrls } from './site-errand.ts'
 import { Slots } from './slots.ts'
-import { turns } from './turn.ts'
 import { bareHost } from './url.ts'
 import type { Registration, Validators, Visit } from './visit.ts'
 
@@ -43,6 +43,14 @@ export type VisitOptions = {
   second?: boolean
 }
 
+/** A site's time in the schedule, from its first visit to the end of the work on it. */
+type Turn = {
+  signal: AbortSignal | undefined
+  standAside: StandAside
+  /** The room that the last body takes up while it is being judged. */
+  share?: Share
+}
+
 export type { Visitor }
 
 export function createVisitor(settings: VisitorSettings): Visitor {
@@ -53,6 +61,8 @@ class Visitor {
   readonly #settings: VisitorSettings
   readonly #names: Names
   readonly #routes: Routes
+  readonly #pace: Pace
+  readonly #turns = new Map<Site, Turn>()
   readonly #room = new Room()
   readonly #lookUps = new Slots(DNS_BURST.hosts)
   #registry: Promise<Registry> | undefined
@@ -60,20 +70,39 @@ class Visitor {
 
   constructor(settings: VisitorSettings) {
     this.#settings = settings
+    this.#pace = new Pace(settings.network.paceMs)
     this.#names = openNames(settings.network)
     this.#routes = createRoutes(settings.network, this.#names, settings.env, settings.untrusted ?? false)
+  }
+
+  /** Does the `work` on each site, within the limits on concurrency and pace. */
+  each(
+    sites: readonly Site[],
+    signal: AbortSignal | undefined,
+    work: (site: Site) => Promise<void>,
+  ): Promise<void> {
+    const { concurrency } = this.#settings.network
+    return schedule(sites, { concurrency, pace: this.#pace, signal }, async (site, standAside) => {
+      const turn: Turn = { signal, standAside }
+      this.#turns.set(site, turn)
+      try {
+        await work(site)
+      } finally {
+        turn.share?.release()
+        this.#turns.delete(site)
+      }
+    })
   }
 
   /** A site's failure is part of the visit. Rejects only when `signal` is aborted. */
   async visit(site: Site, options: VisitOptions = {}): Promise<Visit> {
     const { network, secrets } = this.#settings
     const { signal } = options
-    const turn = turns.get(site)
+    const turn = this.#turns.get(site)
     signal?.throwIfAborted()
     turn?.share?.release()
-    if (options.second && (turn?.visited ?? true)) await this.#keepPace(site, signal)
+    if (options.second) await this.#keepPace(site, signal)
     const share = this.#room.share()
-    if (turn) turn.visited = true
     try {
       const visit = await withDeadline(network.timeoutMs, signal, (deadline) =>
         this.#look(site, options, deadline, share),
@@ -82,7 +111,7 @@ class Visitor {
       share.keep(visit.response?.body.length ?? 0)
       return clearSecrets(visit, secrets)
     } finally {
-      paceOf(network).mark(hostOf(site.request.url))
+      this.#pace.mark(hostOf(site.request.url))
       if (turn) turn.share = share
       else share.release()
     }
@@ -99,14 +128,14 @@ class Visitor {
     this.#registry ??= import('./rdap/registry.ts').then(
       ({ Registry }) => new Registry(network, this.#routes.forRegistry(), now),
     )
-    const asking = { urgent: options.urgent, signal: turns.get(site)?.signal }
+    const asking = { urgent: options.urgent, signal: this.#turns.get(site)?.signal }
     return (await this.#registry).lookUp(bareHost(url), options.address, asking)
   }
 
   /** The icon's SHA-256, when it is a real image. */
   async favicon(site: Site, iconUrl: string): Promise<string | undefined> {
     const { hashIcon, MAX_ICON_BYTES } = await import('./favicon.ts')
-    const turn = turns.get(site)
+    const turn = this.#turns.get(site)
     // Bodies that wait for this site's room may hold the very connections that it now needs.
     turn?.share?.release()
     const route = this.#routes.forSite(site.request, startingUrls(site.request))
@@ -123,13 +152,12 @@ class Visitor {
   }
 
   async #keepPace(site: Site, signal: AbortSignal | undefined): Promise<void> {
-    const pace = paceOf(this.#settings.network)
     const host = hostOf(site.request.url)
-    if (pace.waitMs(host) > 0) {
-      const wait = pace.awaitHost(host, signal)
-      await (turns.get(site)?.standAside(wait) ?? wait)
+    if (this.#pace.waitMs(host) > 0) {
+      const wait = this.#pace.awaitHost(host, signal)
+      await (this.#turns.get(site)?.standAside(wait) ?? wait)
     }
-    pace.mark(host)
+    this.#pace.mark(host)
   }
 
   async #look(site: Site, options: VisitOptions, deadline: Deadline, share: Share): Promise<Visit> {

@@ -1,17 +1,39 @@
 import { createSocket } from 'node:dgram'
 import { once } from 'node:events'
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
-import { afterAll, expect, onTestFinished, test } from 'vitest'
+import { afterAll, beforeEach, expect, onTestFinished, test } from 'vitest'
+import { findBrowser } from '../../src/visit/browser/find.ts'
 import { createVisitor } from '../../src/visit/visitor.ts'
 import { loneSite } from '../../src/watchlist/lone-site.ts'
 import { browserEnv, describeWithBrowser } from '../support/browser-needed.ts'
-import { testNetwork, testVisitor, textOf } from '../support/visiting.ts'
+import { stopDeadlines, testNetwork, testVisitor, textOf } from '../support/visiting.ts'
 import { redirectTo, startWebServer } from '../support/web-server.ts'
 
 const script = (code) => `<body><script>${code}</script></body>`
 const javascript = (body, headers = {}) => ({
   headers: { 'content-type': 'text/javascript', ...headers },
   body,
+})
+
+/** A program to name in `network.browser`. */
+function shellScript(commands) {
+  const folder = mkdtempSync(join(tmpdir(), 'revisitor-browser-'))
+  onTestFinished(() => rmSync(folder, { recursive: true }))
+  writeFileSync(join(folder, 'chrome'), `#!/bin/sh\n${commands}\n`, { mode: 0o755 })
+  return join(folder, 'chrome')
+}
+
+test.each([
+  ['FATAL: No usable sandbox!', 'cannot set up its sandbox'],
+  ['error while loading shared libraries', 'would not start'],
+])('a browser that ends with "%s" is explained', async (complaint, advice) => {
+  const web = await startWebServer()
+  const { look } = testVisitor({ browser: shellScript(`echo '${complaint}' >&2; exit 1`) })
+  const { failure } = await look(web.url(), { render: true })
+  expect(failure).toEqual({ code: 'no-browser', message: expect.stringContaining(advice) })
 })
 
 test('with no browser, a site that needs one gets a clear message and is not visited', async () => {
@@ -25,9 +47,13 @@ test('with no browser, a site that needs one gets a clear message and is not vis
 
 describeWithBrowser('in a browser', () => {
   // One browser serves all these tests, as it serves a whole run. Of our servers, only 127.0.0.2 is allowed.
-  const network = testNetwork({ allow: ['127.0.0.2/32'], timeoutMs: 60_000 })
+  const network = testNetwork({ allow: ['127.0.0.2/32'] })
   const visitor = createVisitor({ network, secrets: {}, env: browserEnv, now: () => new Date() })
   const render = (url, settings = {}) => visitor.visit(loneSite(url, settings), { browser: true })
+  let pass = (_ms) => {}
+  beforeEach(() => {
+    pass = stopDeadlines()
+  })
   afterAll(() => visitor.close())
 
   test('script redirects are followed with cookies, each page is asked for once, and the result is pictured', async () => {
@@ -39,7 +65,7 @@ describeWithBrowser('in a browser', () => {
         setTimeout(() => { document.body.innerHTML = '<h1 id=ready>' + text }, 700))`),
       '/api': () => web.requests.find(({ path }) => path === '/api').body,
     })
-    const visit = await render(web.url(), { waitFor: '#ready', screenshot: true })
+    const visit = await render(web.url(), { waitFor: 'xpath://h1[@id="ready"]', screenshot: true })
     expect(textOf(visit)).toContain('<h1 id="ready">żółw</h1>')
     expect(visit.response).toMatchObject({ rendered: true, status: 200, finalUrl: web.url('/shop') })
     expect(visit.response.redirects.map(({ by }) => by)).toEqual(['header', 'script', 'header'])
@@ -100,7 +126,9 @@ describeWithBrowser('in a browser', () => {
       '/out': script(`location = '${forbidden.url()}'`),
       '*': script('location += "x"'),
     })
-    const visits = await Promise.all([render(web.url('/out')), render(web.url('/loop'))])
+    const visits = await Promise.all(
+      ['/out', '/loop'].map((path) => render(web.url(path), { waitFor: '#never' })),
+    )
     expect(visits.map(({ failure }) => failure.code)).toEqual(['address-refused', 'bad-redirect'])
     expect(forbidden.requests).toEqual([])
   })
@@ -130,20 +158,36 @@ describeWithBrowser('in a browser', () => {
 
   test('a page that spins, crashes its tab or outgrows the limit costs only its own visit', async () => {
     const web = await startWebServer({
-      '/spin': script('for (;;);'),
+      '/spin': script(
+        `const call = new XMLHttpRequest(); call.open('GET', '/spinning', false); call.send(); for (;;);`,
+      ),
+      '/spinning': (_, response) => {
+        response.socket.on('close', () => pass(20_000))
+        return 'go on'
+      },
       '/crash': script('const kept = []; for (;;) kept.push(new Array(1e7).fill(0.5))'),
       '/huge': script(`document.body.append(new Comment('x'.repeat(11 << 20)))`),
       '/fine': script('document.body.textContent = 6 * 7'),
     })
-    const others = Promise.all(['/crash', '/huge'].map((path) => render(web.url(path))))
-    const spun = await testVisitor({ timeoutMs: 1000 }, { env: browserEnv }).look(web.url('/spin'), {
-      render: true,
-    })
-    expect([spun, ...(await others)].map(({ failure }) => failure.code)).toEqual([
+    const others = await Promise.all(['/crash', '/huge'].map((path) => render(web.url(path))))
+    const spun = await render(web.url('/spin'))
+    expect([spun, ...others].map(({ failure }) => failure.code)).toEqual([
       'timeout',
       'browser-crashed',
       'over-limit',
     ])
     expect(textOf(await render(web.url('/fine')))).toContain('<body>42</body>')
+  })
+
+  test('a browser that dies costs the visit under way, and is started again for the next', async () => {
+    const browser = shellScript(`echo $$ > "$0.pid"; exec "${findBrowser({}, browserEnv)}" "$@"`)
+    const web = await startWebServer({
+      '/fatal': script(`fetch('/kill')`),
+      '/kill': () => void process.kill(Number(readFileSync(`${browser}.pid`, 'utf8')), 'SIGKILL'),
+      '/fine': script('document.body.textContent = 6 * 7'),
+    })
+    const { look } = testVisitor({ browser }, { env: browserEnv })
+    expect((await look(web.url('/fatal'), { render: true })).failure.code).toBe('browser-crashed')
+    expect(textOf(await look(web.url('/fine'), { render: true }))).toContain('<body>42</body>')
   })
 })

@@ -1,7 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
-import { visitEach } from '../../src/visit/schedule.ts'
 import { loneSite } from '../../src/watchlist/lone-site.ts'
-import { testNetwork, testVisitor } from '../support/visiting.ts'
+import { testVisitor } from '../support/visiting.ts'
 import { startWebServer } from '../support/web-server.ts'
 
 beforeEach(() => vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] }))
@@ -12,7 +11,7 @@ async function timeline(names, settings, { signal, onStart } = {}) {
   const starts = []
   const origin = performance.now()
   const sites = names.map((name) => loneSite(`http://${name[0]}.test/${name}`))
-  const run = visitEach(sites, testNetwork(settings), signal, async (site) => {
+  const run = testVisitor(settings).visitor.each(sites, signal, async (site) => {
     const name = names[sites.indexOf(site)]
     starts.push(`${name}@${(performance.now() - origin) / 1000}`)
     onStart?.(name)
@@ -52,17 +51,18 @@ test('a fault in the work stops the schedule and is thrown', async () => {
 })
 
 test("a second look lends its slot while it waits, and comes before its host's next site", async () => {
-  vi.useRealTimers()
+  vi.useRealTimers().useFakeTimers({ toFake: ['performance'] })
   const web = await startWebServer({ '*': 'ok' })
-  const { network, visitor } = testVisitor({ concurrency: 1, paceMs: 400 })
+  const { visitor } = testVisitor({ concurrency: 1, paceMs: 20 })
   const sites = [
     web.url('/a1', 'a.localhost'),
     web.url('/a2', 'a.localhost'),
     web.url('/b1', 'b.localhost'),
   ].map((url) => loneSite(url))
-  await visitEach(sites, network, undefined, async (site) => {
+  await visitor.each(sites, undefined, async (site) => {
     await visitor.visit(site)
     if (site === sites[0]) await visitor.visit(site, { second: true })
+    vi.advanceTimersByTime(20)
   })
   expect(web.requests.map(({ path }) => path)).toEqual(['/a1', '/b1', '/a1', '/a2'])
 })

@@ -1,5 +1,4 @@
 import type { Sighting } from '../../rules/snapshot.ts'
-import { visitEach } from '../../visit/schedule.ts'
 import { createVisitor, type Visitor } from '../../visit/visitor.ts'
 import { network as networkSchema } from '../../watchlist/schema/network.ts'
 import type { Site } from '../../watchlist/site.ts'
@@ -31,7 +30,7 @@ export async function previewSites(
   }
   const visitor = createVisitor({ network, secrets: {}, env: {}, now, untrusted: true })
   try {
-    await visitEach(harmless, network, AbortSignal.timeout(network.budgetMs), async (site) => {
+    await visitor.each(harmless, AbortSignal.timeout(network.budgetMs), async (site) => {
       previews.set(site.url, await briefPreview(site, visitor))
     })
   } finally {

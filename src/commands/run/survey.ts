@@ -6,7 +6,6 @@ import { readSnapshot } from '../../archive/site-files.ts'
 import { type SiteReport, setAside } from '../../report/run-report.ts'
 import { renderProgress } from '../../report/terminal.ts'
 import type { Original } from '../../rules/judgement.ts'
-import { visitEach } from '../../visit/schedule.ts'
 import { createVisitor } from '../../visit/visitor.ts'
 import type { Site } from '../../watchlist/site.ts'
 import { type Examination, type Examiner, examine } from './examine.ts'
@@ -77,7 +76,7 @@ export async function surveySites(run: Run, sites: Site[], spool: string): Promi
   try {
     // Official pages come first, as the others are compared with them.
     const officials = officialSites(run.sites, sites)
-    await visitEach([...officials], network, signal, async (site) => {
+    await visitor.each([...officials], signal, async (site) => {
       const stored = await readSnapshot(archive, site.url)
       const fresh = wanted.has(site) || !stored ? await visit(site) : undefined
       const { page, features } = fresh?.judgement.snapshot ?? stored ?? {}
@@ -85,7 +84,7 @@ export async function surveySites(run: Run, sites: Site[], spool: string): Promi
         originals.set(site.url, { url: site.url, text: page.text, favicon: features.favicon })
     })
     const others = sites.filter((site) => !officials.has(site))
-    await visitEach(others, network, signal, async (site) => void (await visit(site)))
+    await visitor.each(others, signal, async (site) => void (await visit(site)))
   } finally {
     context.progress?.('')
     await Promise.all([visitor.close(), blobs.finish()])

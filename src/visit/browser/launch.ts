@@ -43,10 +43,14 @@ export async function launchBrowser(network: Network, env: Environment): Promise
       handleSIGTERM: false,
       handleSIGHUP: false,
     })
-  } catch {
-    throw new VisitError(
-      'no-browser',
-      `the browser would not start: see what "${executablePath} --headless --dump-dom about:blank" says`,
-    )
+  } catch (error) {
+    throw new VisitError('no-browser', whyNotStarted(executablePath, error))
   }
+}
+
+/** Playwright's error is a page of log with no code, and the sandbox is the one cause that a user would not guess. */
+function whyNotStarted(path: string, error: unknown): string {
+  return /No usable sandbox|sandboxing failed|SUID sandbox|new namespace/i.test(String(error))
+    ? `${path} cannot set up its sandbox here: name an installed Google Chrome in network.browser, or allow unprivileged user namespaces`
+    : `the browser would not start: see what "${path} --headless --dump-dom about:blank" says`
 }

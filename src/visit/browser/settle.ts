@@ -23,6 +23,7 @@ export async function settle(
   { page, relay, traffic, deadline }: Tab,
   waitFor: string | undefined,
 ): Promise<boolean> {
+  const selector = waitFor?.replace(/^xpath:/, 'xpath=')
   const lastChanceMs = deadline.leftMs * READING_SHARE
   const restlessAtMs = Math.max(deadline.leftMs - MAX_SETTLE_MS, lastChanceMs)
   let quietMs = 0
@@ -37,10 +38,10 @@ export async function settle(
         // Either fails for a moment while one document gives way to the next.
         page.evaluate<string>('document.readyState').catch(() => 'loading'),
         // An error page will never hold it, and must still be seen for what it is.
-        !waitFor ||
+        !selector ||
           document.status >= 400 ||
           page
-            .locator(waitFor)
+            .locator(selector)
             .count()
             .then(Boolean, () => false),
       ]),
