@@ -1,7 +1,5 @@
 import { FIRST_PART_BYTES, MAX_BODY_BYTES } from './limits.ts'
 
-const SHARED_BYTES = 12 * MAX_BODY_BYTES
-
 /** One visit's part of the room. */
 export type Share = {
   /** Resolves when the visit may hold a body of any allowed size. */
@@ -9,6 +7,7 @@ export type Share = {
   /** Gives back all but what a body of this size needs. */
   keep(bytes: number): void
   release(): void
+  isHeld(): boolean
 }
 
 /**
@@ -17,7 +16,12 @@ export type Share = {
  */
 export class Room {
   readonly #waiting = new Set<() => void>()
-  #free = SHARED_BYTES
+  #free: number
+
+  /** `bodies` is how many of the largest size fit. */
+  constructor(bodies: number) {
+    this.#free = bodies * MAX_BODY_BYTES
+  }
 
   share(): Share {
     let held = 0
@@ -44,7 +48,7 @@ export class Room {
       })
       return reserving
     }
-    return { reserve, keep, release: () => keep(0) }
+    return { reserve, keep, release: () => keep(0), isHeld: () => held > 0 }
   }
 
   #admit(): void {

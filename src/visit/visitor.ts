@@ -4,26 +4,25 @@ import type { Environment } from '../watchlist/variables.ts'
 import type { Network } from '../watchlist/watchlist.ts'
 import type { Renderer } from './browser/renderer.ts'
 import { clearSecrets } from './clear-secrets.ts'
-import { type Deadline, unlessLate, withDeadline } from './deadline.ts'
-import type { Enquiry } from './dns/facts.ts'
+import { type Deadline, withDeadline } from './deadline.ts'
+import { Enquirer } from './dns/enquirer.ts'
 import { type Names, openNames } from './dns/names.ts'
 import type { Trip } from './http/exchange.ts'
 import { follow, type Outcome } from './http/follow.ts'
+import type { Route } from './http/route.ts'
 import { MAX_BODY_BYTES } from './limits.ts'
 import { Pace } from './pace.ts'
 import type { Registry } from './rdap/registry.ts'
 import { Room, type Share } from './room.ts'
 import { createRoutes, type Routes } from './routes.ts'
-import { type StandAside, schedule } from './schedule.ts'
+import { schedule } from './schedule.ts'
 import { siteErrand, startingUrls } from './site-errand.ts'
-import { Slots } from './slots.ts'
+import type { Turn } from './turn.ts'
 import { bareHost } from './url.ts'
 import type { Registration, Validators, Visit } from './visit.ts'
 
-/** How long DNS facts may keep a visit waiting once the site itself has answered. */
-const DNS_GRACE_MS = 1500
-/** Hosts are looked up this many at a time, as a larger burst overflows a UDP buffer and is partly lost. */
-const DNS_BURST = { hosts: 24, ms: 50 }
+/** Later looks have a room of their own, or they would wait behind first looks that wait for them. */
+const LARGE_BODIES = { first: 12, later: 4 }
 const MAX_ICON_TIMEOUT_MS = 5000
 
 export type VisitorSettings = {
@@ -43,14 +42,6 @@ export type VisitOptions = {
   second?: boolean
 }
 
-/** A site's time in the schedule, from its first visit to the end of the work on it. */
-type Turn = {
-  signal: AbortSignal | undefined
-  standAside: StandAside
-  /** The room that the last body takes up while it is being judged. */
-  share?: Share
-}
-
 export type { Visitor }
 
 export function createVisitor(settings: VisitorSettings): Visitor {
@@ -62,9 +53,9 @@ class Visitor {
   readonly #names: Names
   readonly #routes: Routes
   readonly #pace: Pace
+  readonly #enquirer = new Enquirer()
   readonly #turns = new Map<Site, Turn>()
-  readonly #room = new Room()
-  readonly #lookUps = new Slots(DNS_BURST.hosts)
+  readonly #rooms = { firstLook: new Room(LARGE_BODIES.first), laterLook: new Room(LARGE_BODIES.later) }
   #registry: Promise<Registry> | undefined
   #renderer: Promise<Renderer> | undefined
 
@@ -88,7 +79,8 @@ class Visitor {
       try {
         await work(site)
       } finally {
-        turn.share?.release()
+        turn.firstLook?.release()
+        turn.laterLook?.release()
         this.#turns.delete(site)
       }
     })
@@ -100,9 +92,11 @@ class Visitor {
     const { signal } = options
     const turn = this.#turns.get(site)
     signal?.throwIfAborted()
-    turn?.share?.release()
+    turn?.laterLook?.release()
+    if (needsBrowser(site, options)) turn?.firstLook?.release()
     if (options.second) await this.#keepPace(site, signal)
-    const share = this.#room.share()
+    const look = options.second ? 'laterLook' : 'firstLook'
+    const share = this.#rooms[look].share()
     try {
       const visit = await withDeadline(network.timeoutMs, signal, (deadline) =>
         this.#look(site, options, deadline, share),
@@ -112,7 +106,7 @@ class Visitor {
       return clearSecrets(visit, secrets)
     } finally {
       this.#pace.mark(hostOf(site.request.url))
-      if (turn) turn.share = share
+      if (turn) turn[look] = share
       else share.release()
     }
   }
@@ -136,9 +130,8 @@ class Visitor {
   async favicon(site: Site, iconUrl: string): Promise<string | undefined> {
     const { hashIcon, MAX_ICON_BYTES } = await import('./favicon.ts')
     const turn = this.#turns.get(site)
-    // Bodies that wait for this site's room may hold the very connections that it now needs.
-    turn?.share?.release()
-    const route = this.#routes.forSite(site.request, startingUrls(site.request))
+    turn?.laterLook?.release()
+    const route = this.#routeFor(site, startingUrls(site.request))
     return withDeadline(
       Math.min(this.#settings.network.timeoutMs, MAX_ICON_TIMEOUT_MS),
       turn?.signal,
@@ -155,9 +148,15 @@ class Visitor {
     const host = hostOf(site.request.url)
     if (this.#pace.waitMs(host) > 0) {
       const wait = this.#pace.awaitHost(host, signal)
-      await (this.#turns.get(site)?.standAside(wait) ?? wait)
+      const turn = this.#turns.get(site)
+      await (!turn || turn.firstLook?.isHeld() ? wait : turn.standAside(wait))
     }
     this.#pace.mark(host)
+  }
+
+  #routeFor(site: Site, urls: URL[]): Route {
+    const route = this.#routes.forSite(site.request, urls)
+    return this.#turns.get(site)?.firstLook?.isHeld() ? { ...route, connections: undefined } : route
   }
 
   async #look(site: Site, options: VisitOptions, deadline: Deadline, share: Share): Promise<Visit> {
@@ -166,39 +165,35 @@ class Visitor {
     if (!urls[0])
       return { ...visit, failure: { code: 'connection', message: 'it is not an HTTP or HTTPS URL' } }
     const host = bareHost(urls[0])
-    const route = this.#routes.forSite(site.request, urls)
+    const route = this.#routeFor(site, urls)
     if (options.second) route.names = route.names.afresh()
     route.onCertificate = (url, certificate) => {
       if (bareHost(url) === host) visit.certificate ??= certificate
     }
-    const enquiry = route.names.known(host) ? undefined : await this.#enquire(host, route.names, deadline)
+    const enquiry = route.names.known(host)
+      ? undefined
+      : await this.#enquirer.begin(host, route.names, deadline)
     const outcome = await this.#fetch(site, urls, options, {
       route,
       deadline,
       share,
       maxBytes: MAX_BODY_BYTES,
     })
-    if (!enquiry) return { ...visit, ...outcome }
-    await unlessLate(enquiry.done, DNS_GRACE_MS, deadline)
-    // Sorted, or the order in which answers came would show in the snapshot.
-    return { ...visit, ...outcome, dns: Object.fromEntries(Object.entries(enquiry.facts).sort()) }
+    return { ...visit, ...outcome, ...(enquiry && { dns: await enquiry.finish() }) }
   }
 
-  async #enquire(host: string, names: Names, deadline: Deadline): Promise<Enquiry> {
-    const { enquireAbout } = await deadline.pauseFor(import('./dns/facts.ts'))
-    const release = await this.#lookUps.take('', deadline)
-    const enquiry = enquireAbout(host, names)
-    unlessLate(enquiry.done, DNS_BURST.ms).then(release)
-    return enquiry
-  }
-
-  async #fetch({ request }: Site, urls: URL[], options: VisitOptions, trip: Trip): Promise<Outcome> {
+  async #fetch(site: Site, urls: URL[], options: VisitOptions, trip: Trip): Promise<Outcome> {
     const { network, env, secrets, now } = this.#settings
-    if (request.render !== true && !options.browser) {
+    const { request } = site
+    if (!needsBrowser(site, options)) {
       return follow({ ...siteErrand(request, urls, options.validators, secrets), now }, trip)
     }
     this.#renderer ??= import('./browser/renderer.ts').then(({ Renderer }) => new Renderer(network, env))
     // No validators: an unchanged shell says nothing about what its scripts will show.
     return (await this.#renderer).render(request, { ...siteErrand(request, urls), now }, trip)
   }
+}
+
+function needsBrowser({ request }: Site, { browser }: VisitOptions): boolean {
+  return request.render === true || browser === true
 }

@@ -5,6 +5,7 @@ import { Deadline } from '../../src/visit/deadline.ts'
 import { holdingSlot } from '../../src/visit/http/dial.ts'
 import { Room } from '../../src/visit/room.ts'
 import { Slots } from '../../src/visit/slots.ts'
+import { loneSite } from '../../src/watchlist/lone-site.ts'
 import { stopDeadlines, testVisitor, textOf } from '../support/visiting.ts'
 import { allClosed, startWebServer } from '../support/web-server.ts'
 
@@ -56,6 +57,20 @@ test('a body gives up its room before the next hop, which may have to queue', as
   expect(visits.map(textOf)).toEqual(Array(13).fill('shop'))
 })
 
+test('a large first look keeps its room until its second look is over', async () => {
+  const web = await startWebServer({ '*': { body: pageOf(10 * MB) } })
+  const { visitor } = testVisitor({ concurrency: 14, paceMs: 100 })
+  const sites = Array.from({ length: 16 }, (_, index) => loneSite(web.url('/', `h${index}.localhost`)))
+  const held = { now: 0, most: 0 }
+  await visitor.each(sites, undefined, async (site) => {
+    await visitor.visit(site)
+    held.most = Math.max(held.most, ++held.now)
+    expect((await visitor.visit(site, { second: true })).response.body).toHaveLength(10 * MB)
+    held.now -= 1
+  })
+  expect(held.most).toBeLessThanOrEqual(12)
+})
+
 test('a drip ends at the time-out with what came, and silence with nothing', async () => {
   const pass = stopDeadlines()
   const drip = async (_, response) => {
@@ -105,7 +120,7 @@ test('a connection over the cap for its address waits off the clock, and loopbac
 })
 
 test('large bodies wait for room, and get it as others finish', async () => {
-  const room = new Room()
+  const room = new Room(12)
   const shares = Array.from({ length: 20 }, () => room.share())
   const granted = []
   for (const [index, share] of shares.entries()) share.reserve().then(() => granted.push(index))

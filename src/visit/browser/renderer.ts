@@ -15,6 +15,7 @@ import { CRASHED, openContext, type Showing, show } from './tab.ts'
 import { Traffic } from './traffic.ts'
 
 const MAX_TABS = 4
+const MAX_LARGE_BODIES = 12
 const MAX_CLOSING_MS = 5000
 
 /** One browser for the run, started by the first site that needs it, and again if it dies. */
@@ -22,7 +23,7 @@ export class Renderer {
   readonly #network: Network
   readonly #env: Environment
   readonly #tabs = new Slots(MAX_TABS)
-  readonly #room = new Room()
+  readonly #room = new Room(MAX_LARGE_BODIES)
   #browser: Promise<Browser> | undefined
 
   constructor(network: Network, env: Environment) {

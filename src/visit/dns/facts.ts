@@ -3,7 +3,7 @@ import type { DnsFacts } from '../visit.ts'
 import type { Answer, Names, RecordType } from './names.ts'
 
 /** `facts` fills in as answers come, so that one which never does costs only itself. */
-export type Enquiry = { facts: DnsFacts; done: Promise<unknown> }
+type Enquiry = { facts: DnsFacts; done: Promise<unknown> }
 
 type Records = string[] | undefined
 
