@@ -36,13 +36,13 @@ const context: Context = {
 async function perform(): Promise<ExitCode> {
   const command = input('command') ?? 'run'
   const options: ShardOptions = {
-    ...{
-      watchlist: input('watchlist'),
-      only: input('only'),
-      shard: input('shard'),
-      results: input('results'),
-    },
-    ...{ all: flag('all'), dryRun: flag('dry-run'), push: true },
+    watchlist: input('watchlist'),
+    only: input('only'),
+    shard: input('shard'),
+    results: input('results'),
+    all: flag('all'),
+    dryRun: flag('dry-run'),
+    push: true,
   }
   switch (command) {
     case 'run':

@@ -22,7 +22,14 @@ export function nextFeatures(scene: Scene, storesPage: boolean): Draft {
   }
   return {
     // These lead the file, where a person reads them first.
-    ...{ url, state, reason, status, finalUrl, redirects, title, keywords },
+    url,
+    state,
+    reason,
+    status,
+    finalUrl,
+    redirects,
+    title,
+    keywords,
     ...earlier,
     ...(!seen && unseenFeatures(scene)),
     dns: look.dns,
