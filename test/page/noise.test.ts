@@ -46,12 +46,25 @@ describe('noise leaves the stored page as it was', () => {
     '<p>3/4/2026, ‹9:17:41 AM|1:42:08 PM›</p><p>March 4, 2026 at ‹9:17 am|1:42 pm›</p>',
     `<p>Ray ID: ${HEX}</p><p>Page generated in 0.‹023|31› seconds</p>`,
     '<p>News</p><div class="ad-slot"><a href="/‹a|b›">‹Cheap flights|New phones›</a></div>',
+    '<p>News</p><div id="taboola-below-article"><a href="/‹a|b›">‹Ten tricks|One weird fruit›</a></div>',
+    '<form><div class="field field--honeypot"><label>‹Phone|Comments›</label><input name="x"></div></form>',
+    '<li>Users online: ‹14|31›<li>‹3 órája|2 napja›<li>‹12|15› megtekintés<li>‹12|15› προβολές',
     '<p>News</p><aside aria-label="Advertisement">‹Cheap flights|›</aside><p class="ad">‹Shoes|Hats›</p>',
     `<a href="/cdn-cgi/l/email-protection#‹${obfuscated('a@b.example', 7)}|${obfuscated('a@b.example', 201)}›">Write</a>`,
     `<p>Mail ‹a@b.example|<span data-cfemail="${obfuscated('a@b.example', 9)}">[email&#160;protected]</span>› now</p>`,
   ])('%s', async (template) => {
     const [before, after] = versionsOf(template)
     expect((await read(after, { at: AFTERNOON })).markup).toBe((await read(before)).markup)
+  })
+
+  const LANGUAGES = 'bg ca cs da de el en es et fi fr hr hu it lt lv nb nl pl pt ro ru sk sl sr-Latn sv tr uk'
+  test.each(LANGUAGES.split(' '))('every relative time as Intl writes it in %s', async (language) => {
+    const format = new Intl.RelativeTimeFormat(language)
+    const times = ['second', 'minute', 'hour', 'day', 'week', 'month', 'year'].flatMap((unit) =>
+      [1, 2, 5, 11, 21].map((count) => format.format(-count, unit)),
+    )
+    const lines = (await read(times.map((time) => `<p>${time}</p>`).join(''))).text.split('\n')
+    expect(times.filter((_, index) => !/^(?:f[öo]r )?\[time ago\]$/.test(lines[index]))).toEqual([])
   })
 
   test('the date in a masthead', async () => {
@@ -80,6 +93,8 @@ describe('content that resembles noise is a change of text', () => {
     '<p>News</p><div class="ad">Call 020 7946 ‹0001|0002›</div>',
     '<p>News</p><div class="ad"><form>‹Sign in|Pay now›</form></div>',
     `${'<div class="ad">Bicycle</div>'.repeat(5)}<div class="ad">‹Sofa|Table›</div>`,
+    '<div class="honeypot">Honey, 500 g: ‹5|6› EUR</div>',
+    '<form><div class="honeypot">‹Name|Password›<input type="password"></div></form>',
     '<div class="add-to-cart load-more">‹Add|Sold out›</div>',
     `<span data-cfemail="‹${obfuscated('a@b.example', 7)}|${obfuscated('c@b.example', 7)}›">[email protected]</span>`,
   ])('%s', async (template) => {

@@ -11,6 +11,7 @@ import { revealEmails } from '../noise/email.ts'
 import type { Noise } from '../noise/noise.ts'
 import { maskLine, maskPhrases } from '../noise/phrases.ts'
 import { maskShortAge } from '../noise/relative-time.ts'
+import { emptySpamTrap, findSpamTraps, TRAP_NAME } from '../noise/spam-trap.ts'
 import type { Content } from './content.ts'
 
 const LEAST_OWN_TEXT = 100
@@ -29,16 +30,18 @@ export function readHtml(html: string, noise: Noise): Content {
   for (const parent of [root, ...descendants(root, ({ name }) => name === 'body')]) dropPassingScripts(parent)
 
   const adverts = findAdverts(root, noise)
-  const textWithAdverts = adverts.length > 0 ? layOut(root.children).text : undefined
+  const traps = TRAP_NAME.test(html) ? findSpamTraps(root, noise) : []
+  const uncutText = adverts.length + traps.length > 0 ? layOut(root.children).text : undefined
   const advertFrames = new Set(
     adverts.flatMap((advert) => descendants(advert, () => true)).map((branch) => framesAsServed.get(branch)),
   )
   for (const advert of adverts) emptyAdvert(advert, noise)
+  for (const trap of traps) emptySpamTrap(trap, noise)
   const { markup, text, fullText } = layOut(root.children, (line: Line) => maskLine(line, noise))
   return {
     markup,
     text,
-    fullText: textWithAdverts ?? fullText,
+    fullText: uncutText ?? fullText,
     title: maskPhrases(title, noise),
     // On a page with nothing else to show, a frame is the content, whatever it is called.
     elements:

@@ -11,6 +11,7 @@ const MARKS = anyOf(
   /ads?|adverts?|advertisements?|adsbygoogle|div-gpt-ad\S*|werbung|publicidad/,
   /sponsored(?:[-_](?:box|content|links?|post))?/,
   /(?:[a-z]+[-_])?(?:ad|advertisement)[-_]?(?:slot|unit|banner|container|wrapper|box|space|block|zone|top|bottom|sidebar|leaderboard|rectangle|skyscraper)(?:[-_]+\w+(?:\[token\])?)?/,
+  /(?:taboola|outbrain)(?:[-_][\w-]+)?/,
   /(?:banner|sidebar|google|dfp|native|top|header|footer)[-_]?ads?/,
 )
 const MARKED = new RegExp(`(?:^| )(?:${MARKS.source})(?= |$)`, 'i')

@@ -11,6 +11,9 @@ const OTHERS = [
   'visualizzazion[ei]|comment[oi]|mi piace|weergaven|keer bekeken|reacties?', // Italian, Dutch
   'wyświetle(?:ń|ni[ae])|komentarz[ey]?|zhlédnutí|komentář[eů]?', // Polish, Czech
   'visningar|visninger|kommentarer|katselukertaa|kommenttia?', // Nordic
+  'zobrazení|videní|komentárov|pregleda?|ogledov|komentar(?:a|jev)?', // Slovak, Croatian, Serbian, Slovene
+  'megtekintés|hozzászólás|προβολ(?:ή|ές)|σχόλι[οα]', // Hungarian, Greek
+  'преглед(?:а|и|ания)|гледания|коментара?', // Bulgarian
   'görüntüleme|yorum|vizualizări|comentarii', // Turkish, Romanian
   'просмотр(?:а|ов|ы)?|комментари(?:й|я|ев|и)|перегляд(?:и|ів)|коментар(?:і|ів)', // Russian, Ukrainian
 ].join('|')
@@ -49,6 +52,7 @@ export const COUNTER: Phrase = {
     // These are counters only as a label of their own: "limited to 20 visitors" is content.
     `${OPENS}(?:(?:total )?(?:${VISITS}): ?|(?:page ?)?views )${COUNT}${CLOSES}`,
     `${OPENS}(?:${COUNT} (?:${VISITS}|reads|followers))${CLOSES}`,
+    `${OPENS}(?:(?:users?|guests?|members?|visitors?) online|online(?: now| users| visitors)): ?${COUNT}${CLOSES}`,
     `you are (?:our )?visitor (?:number |no\\.? ?|#)?${COUNT}`,
     `${NO_PRICE_BEFORE}${COUNT} (?:mal gelesen|(?:users?|guests?|members?|people) online)`,
     `${NO_PRICE_BEFORE}${COUNT} (?:people|others) (?:are )?(?:viewing|watching|looking at)`,

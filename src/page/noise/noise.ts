@@ -12,6 +12,7 @@ export type Reason =
   | 'relative time'
   | 'render time'
   | 'script data'
+  | 'spam trap'
   | 'token'
   | 'tracking parameter'
 

@@ -10,8 +10,8 @@ export type Phrase = {
   applies?: (match: RegExpExecArray, noise: Noise) => boolean
 }
 
-/** Latin and Cyrillic. With `\p{L}` instead, the patterns are far slower to compile. */
-export const LETTERS = 'a-zß-öø-žșțа-џ'
+/** Latin, Greek and Cyrillic. With `\p{L}` instead, the patterns are far slower to compile. */
+export const LETTERS = 'a-zß-öø-žșțά-ώа-џ'
 
 /** A global pattern, in any case, for any of the forms standing as whole words. */
 export function wholeWords(...forms: string[]): RegExp {

@@ -1,23 +1,10 @@
 import { type Branch, isBranch } from '../html/tree.ts'
 import type { Noise } from './noise.ts'
 import { LETTERS, type Phrase, standsBeside, wholeWords } from './phrase.ts'
+import { allTimeWords } from './time-words.ts'
 
 const PLACEHOLDER = '[time ago]'
-const UNITS = [
-  'sec(?:ond)?s?|min(?:ute)?s?|hours?|hrs?|days?|weeks?|wks?|months?|mos?|years?|yrs?|moments?', // English
-  'sek(?:unden?)?|minuten|stunden?|std|tag(?:en?)?|wochen?|monat(?:en?)?|jahr(?:en?)?', // German
-  'secondes?|heures?|jours?|semaines?|mois|ans?|instants?', // French
-  'segundos?|minutos?|horas?|d[ií]as?|semanas?|m[eê]s(?:es)?|a[ñn]os?|momento', // Spanish, Portuguese
-  'second[oi]|minut[oi]|or[ae]|giorn[oi]|settiman[ae]|mes[ei]|ann[oi]', // Italian
-  'seconden|minuut|u(?:ur|ren)|dag(?:en|ar|er?)?|weken|maand(?:en)?|ja(?:ar|ren)', // Dutch
-  'sekund[yęa]?|minut[yęa]?|godz(?:in[yę]?)?|dni|dzień|tydzień|tygodnie?|miesi[ąę]c[ey]?|rok|lata?', // Polish
-  'sekunder|minutt?(?:er)?|timm(?:e|ar)|timer?|veck(?:a|or)|u[gk]er?|mån[ae]d(?:er)?|år', // Scandinavian
-  'minut(?:ou|ami)|hodin(?:ou|ami)|dn(?:em|y)|týdn(?:em|y)|měsíc(?:em|i)', // Czech
-  'sekunti?a?|minuuttia?|tuntia?|päivää?|viikkoa?|kuukau(?:si|tta)|vuo(?:si|tta)', // Finnish
-  'saniye|dakika|saat|gün|hafta|ay|yıl|secunde|oră|zi(?:le)?|săptămân[ăi]|lun[ăi]', // Turkish, Romanian
-  'сек(?:унд[уыи]?)?|мин(?:ут[уы]?)?|час(?:а|ов)?|день|дн(?:я|ей|і|ів)|недел[юиь]|месяц(?:а|ев)?|года?|лет', // Russian
-  'хвилин[уи]?|годин[уи]?', // Ukrainian
-].join('|')
+const UNITS = allTimeWords('units')
 const FEW =
   'an?|one|half an|a couple(?: of)?|a few|few|several|eine[mr]|wenigen|einigen|une?|una|uma?|unos|quelques|pochi|alguns|een|en|ett?'
 const ROUGHLY = "about|almost|over|less than|etwa|ca\\.|environ|moins d[e']|cerca de|más de|circa|ongeveer"
@@ -25,8 +12,11 @@ const ONE_SPAN = String.raw`(?:(?:\d{1,3}\+? ?|(?:${FEW}) |un')(?:${UNITS})|\d{1
 /** The units stand in the pattern only once, as each copy makes it slow to compile. */
 const SPAN = String.raw`(?:(?:${ROUGHLY}) ?)?(?:${ONE_SPAN}(?![${LETTERS}])(?:\.?,? (?:(?:and|und|et|y|e|en) )?(?=\d))?){1,8}`
 
-const BEFORE = 'vor|il y a|hace|há|před|acum'
-const AFTER = 'ago|fa|geleden|temu|sedan|siden|sitten|önce|atrás|назад|тому'
+const BEFORE = allTimeWords('before')
+const AFTER = allTimeWords('after')
+/** These Hungarian forms of the units mean "ago" by themselves. */
+const UNITS_AGO = '(?:másod)?perce|órája|napja|hete|hónapja'
+const ENDS_IN_AGO = new RegExp(`(?:${UNITS_AGO})$`, 'i')
 const MOMENTS =
   "just now|moments ago|gerade eben|soeben|à l['’]instant|ahora mismo|agora mesmo|poco fa|zojuist|przed chwilą|только что"
 /** Slavic languages leave out the "one". */
@@ -47,7 +37,7 @@ export const RELATIVE_TIME: Phrase = {
   reason: 'relative time',
   placeholder: PLACEHOLDER,
   cue: new RegExp(
-    `(?:^|[^a-z])(?:${BEFORE}|${AFTER}|${MOMENTS}|${YESTERDAY}|${LAST_PERIOD}|${TODAY}|hier)(?![a-z])|前`,
+    `(?:^|[^a-z])(?:${BEFORE}|${AFTER}|${UNITS_AGO}|${MOMENTS}|${YESTERDAY}|${LAST_PERIOD}|${TODAY}|hier)(?![a-z])|前`,
     'i',
   ),
   pattern: wholeWords(
@@ -62,7 +52,8 @@ export const RELATIVE_TIME: Phrase = {
   ),
   applies: (match) => {
     const { span, before, after } = match.groups ?? {}
-    return !span || (Boolean(before ?? after) && !standsBeside(match, TERM_BEFORE, TERM_AFTER))
+    const isPast = Boolean(before ?? after) || ENDS_IN_AGO.test(span ?? '')
+    return !span || (isPast && !standsBeside(match, TERM_BEFORE, TERM_AFTER))
   },
 }
 
