@@ -1,4 +1,5 @@
 import type { Alert, Trouble } from '../alerts/alert.ts'
+import { alikeLine, type Folded, foldCampaigns, likenessOf, unfold } from '../alerts/campaigns.ts'
 import { diffOf, excerptOf, lineText } from '../alerts/diff-excerpt.ts'
 import { clip } from '../alerts/inert.ts'
 import { fence, inlineCode, inlineText, table } from '../alerts/markdown.ts'
@@ -21,6 +22,7 @@ type RunSummary = {
 const LISTED_ALERTS = 300
 const LISTED_TROUBLES = 50
 const DETAILED_ALERTS = 20
+const NAMED_IN_CAMPAIGN = 20
 const DETAILED_REASONS = 10
 const DIFF_LINES = 16
 const WIDTH = 200
@@ -29,9 +31,9 @@ const TROUBLE_WIDTH = 600
 const MARKS = { high: '🔴', medium: '🟠', low: '🔵', info: '⚪' }
 
 export function renderJobSummary(run: RunSummary): string {
-  const ranked = run.alerts.toSorted(byImportance)
+  const ranked = foldCampaigns(run.alerts.toSorted(byImportance), likenessOf)
   const blocks = [
-    `## Revisitor: ${ranked.length > 0 ? alertCount(ranked) : 'no alerts'}`,
+    `## Revisitor: ${ranked.length > 0 ? alertCount(run.alerts) : 'no alerts'}`,
     overview(run),
     ...stateTable(run.counts),
     ...troubleList(run.troubles),
@@ -65,22 +67,22 @@ function troubleList(troubles: Trouble[]): string[] {
   return ['### Needs attention', bullets(lines)]
 }
 
-function shortlist(ranked: Alert[], issues: RunSummary['issues']): string[] {
+function shortlist(ranked: Folded<Alert>[], issues: RunSummary['issues']): string[] {
   if (ranked.length === 0) return []
-  const rows = ranked.slice(0, LISTED_ALERTS).map((alert, index) => {
+  const rows = ranked.slice(0, LISTED_ALERTS).map(({ lead: alert, alike }, index) => {
     const [main, ...others] = reasonsOf(alert)
     const also = others.length > 0 ? ` (also ${[...new Set(others.map(({ rule }) => rule))].join(', ')})` : ''
     const issue = issues[alert.url]
     return [
       String(index + 1),
       `${MARKS[alert.severity]}\u00a0${alert.severity}`,
-      addressOf(alert),
+      alike.length > 0 ? `${addressOf(alert)} and ${counted(alike.length, 'other site')}` : addressOf(alert),
       stateChange(alert),
       `${quoted(alert, main?.summary ?? '', WIDTH)}${also}`,
       issue ? `[open](${issue})` : '',
     ]
   })
-  const rest = ranked.slice(LISTED_ALERTS)
+  const rest = unfold(ranked.slice(LISTED_ALERTS))
   return [
     '### Shortlist',
     table(['', 'Severity', 'Site', 'State', 'Why', 'Issue'], rows),
@@ -88,7 +90,7 @@ function shortlist(ranked: Alert[], issues: RunSummary['issues']): string[] {
   ]
 }
 
-function details(alert: Alert, index: number): string[] {
+function details({ lead: alert, alike }: Folded<Alert>, index: number): string[] {
   const reasons = reasonsOf(alert).flatMap(({ rule, summary, conditions = [], suggestion }) => [
     `**${rule}**: ${quoted(alert, summary, WIDTH)}`,
     ...conditions.map(
@@ -97,10 +99,12 @@ function details(alert: Alert, index: number): string[] {
     ...(suggestion ? [`To silence it, add to the site: ${inlineCode(clip(suggestion, WIDTH))}`] : []),
   ])
   if (alert.note) reasons.unshift(`Note: ${quoted(alert, alert.note, WIDTH)}`)
+  const names = alike.slice(0, NAMED_IN_CAMPAIGN).map((other) => addressOf(other))
   return [
     `#### ${index + 1}. ${addressOf(alert)}`,
     bullets(reasons.slice(0, DETAILED_REASONS)),
     ...diffBlock(alert),
+    ...(alike.length > 0 ? [alikeLine(alike, names)] : []),
   ]
 }
 

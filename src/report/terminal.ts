@@ -1,5 +1,6 @@
 import picocolors from 'picocolors'
 import type { Alert } from '../alerts/alert.ts'
+import { alikeLine, foldCampaigns, likenessOf, unfold } from '../alerts/campaigns.ts'
 import { diffOf, type Excerpt, excerptOf, type MarkedLine } from '../alerts/diff-excerpt.ts'
 import { clip, inertLine } from '../alerts/inert.ts'
 import { alertCount, byImportance, cleanerFor, reasonsOf, stateChange } from '../alerts/shortlist.ts'
@@ -12,6 +13,7 @@ type Clean = (text: string) => string
 
 const DETAILED_ALERTS = 25
 const LISTED_ALERTS = 200
+const NAMED_IN_CAMPAIGN = 50
 const DIFF_LINES = 12
 const LINE_WIDTH = 200
 const BAR_WIDTH = 30
@@ -22,15 +24,20 @@ const SEVERITY_COLOURS = { high: 'red', medium: 'yellow', low: 'cyan', info: 'di
 export function renderShortlist(alerts: Alert[], colour: boolean): string {
   if (alerts.length === 0) return 'No alerts.'
   const colours = picocolors.createColors(colour)
-  const ranked = alerts.toSorted(byImportance)
+  const ranked = foldCampaigns(alerts.toSorted(byImportance), likenessOf)
   const detailed = ranked
     .slice(0, DETAILED_ALERTS)
-    .map((alert, index) => [heading(alert, index, colours), ...details(alert, colours)].join('\n'))
-  const listed = ranked.slice(DETAILED_ALERTS, LISTED_ALERTS).map((alert, index) => {
-    const rules = reasonsOf(alert).map(({ rule }) => rule)
-    return `${heading(alert, DETAILED_ALERTS + index, colours)}  ${rules.join(', ')}`
+    .map(({ lead, alike }, index) =>
+      [heading(lead, index, colours), ...details(lead, colours), ...campaignLines(alike, colours)].join('\n'),
+    )
+  const listed = ranked.slice(DETAILED_ALERTS, LISTED_ALERTS).flatMap(({ lead, alike }, index) => {
+    const rules = reasonsOf(lead).map(({ rule }) => rule)
+    return [
+      `${heading(lead, DETAILED_ALERTS + index, colours)}  ${rules.join(', ')}`,
+      ...campaignLines(alike, colours),
+    ]
   })
-  const rest = ranked.slice(LISTED_ALERTS)
+  const rest = unfold(ranked.slice(LISTED_ALERTS))
   return [
     colours.bold(alertCount(alerts)),
     ...detailed,
@@ -55,8 +62,28 @@ export function renderProgress(done: number, total: number): string {
 
 function heading(alert: Alert, index: number, colours: Colours): string {
   const place = `${index + 1}.`.padStart(4)
-  const url = clip(cleanerFor(alert)(alert.url), LINE_WIDTH)
-  return `${colours.dim(place)} ${badge(alert.severity, colours)} ${colours.bold(url)}  ${stateChange(alert)}`
+  return `${colours.dim(place)} ${badge(alert.severity, colours)} ${colours.bold(nameOf(alert))}  ${stateChange(alert)}`
+}
+
+function nameOf(alert: Alert): string {
+  return clip(cleanerFor(alert)(alert.url), LINE_WIDTH)
+}
+
+function campaignLines(alike: Alert[], colours: Colours): string[] {
+  if (alike.length === 0) return []
+  const names = alike
+    .slice(0, NAMED_IN_CAMPAIGN)
+    .map((alert) =>
+      `  ${nameOf(alert)}  ${colours.dim(clip(cleanerFor(alert)(filingOf(alert).join(' · ')), LINE_WIDTH))}`.trimEnd(),
+    )
+  const unnamed = alike.length - names.length
+  return [
+    colours.bold(`${alikeLine(alike)}:`),
+    ...names,
+    ...(unnamed > 0
+      ? [`  … and ${unnamed.toLocaleString('en')} more. "revisitor report" lists them all.`]
+      : []),
+  ].map((line) => `${INDENT}${line}`)
 }
 
 function badge(severity: Severity, colours: Colours): string {
@@ -75,14 +102,19 @@ function details(alert: Alert, colours: Colours): string[] {
   ].map((line) => `${INDENT}${line}`)
 }
 
-function factsOf({ after, difference, categories, note }: Alert): string[] {
+function factsOf(alert: Alert): string[] {
+  const { after, difference } = alert
   return [
     after.status ? `HTTP ${after.status}` : '',
     after.title ? `"${after.title}"` : '',
     difference ? `difference ${difference.toFixed(2)}` : '',
-    categories.join(', '),
-    note ?? '',
+    ...filingOf(alert),
   ].filter(Boolean)
+}
+
+/** What the user wrote about the site. */
+function filingOf({ categories, note = '' }: Alert): string[] {
+  return [categories.join(', '), note].filter(Boolean)
 }
 
 function reasonLines(finding: Finding, show: Clean, colours: Colours): string[] {

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest'
 import { ISSUE_URL, startService } from '../support/channel-service.ts'
 import {
   alertQuoting,
+  campaignAlerts,
   hostileText,
   manyAlerts,
   NOT_DEFANGED,
@@ -44,6 +45,14 @@ describe.each(['discord', 'slack', 'telegram', 'ntfy', 'sms'] as const)('%s', (t
     expect(shown[0]).toContain('site-2999')
     expect(shown.at(-1)).toContain(`and ${(3000 - named).toLocaleString('en')} more alerts`)
     expect(new Set(delivered).size).toBe(3000)
+  })
+
+  test('tells of a campaign once, and still names the alert behind it', async () => {
+    const { send, shown } = await startService(type)
+    const { delivered } = await send([...campaignAlerts(300), sampleAlert()])
+    expect(shown).toHaveLength(1)
+    expect(shown[0]).toMatch(/HIGH hxxps:..kit-0.*Same change on 299 other sites.*HIGH hxxps:..acme-outlet/s)
+    expect(new Set(delivered).size).toBe(301)
   })
 
   test('makes no mention, link or markup of any page text, and always fits', async () => {

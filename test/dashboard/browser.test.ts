@@ -100,3 +100,22 @@ test('10,000 sites are shown a page at a time, and paper gets more rows in the l
   expect([await scheme(), (await listed()).length]).toEqual(['light', 500])
   expect(faults).toEqual([])
 })
+
+test('a campaign is one entry of the shortlist, whose sites are counted, linked and printed', async () => {
+  const kit = [1, 2, 3, 4, 5].map((number) => `https://kit-${number}.example/`)
+  const history = storedHistory(`sites: [${[...kit, SHOP]}]\n`)
+  for (const url of [...kit, SHOP]) {
+    await history.see(url, march(1), { failure: 'nxdomain' })
+    await history.see(url, march(20), pageWith('', url === SHOP ? 'Boots' : `Sale at ${new URL(url).host}`))
+  }
+  const { page, faults } = await open(history)
+  const names = page.locator('#shortlist a.site:visible')
+  expect(await page.locator('#shortlist .lead').innerText()).toMatch(/^6 sites/)
+  expect(await names.allTextContents()).toEqual(['kit-1.example', 'acme-outlet.example'])
+  await page.emulateMedia({ media: 'print' })
+  expect(await names.count()).toBe(6)
+  await page.emulateMedia({ media: 'screen' })
+  await page.locator('summary', { hasText: 'Same findings on 4 other sites' }).click()
+  expect(await names.count()).toBe(6)
+  expect(faults).toEqual([])
+})

@@ -4,7 +4,14 @@ import { marked } from 'marked'
 import { expect, test } from 'vitest'
 import { STATES } from '../../src/page/page.ts'
 import { renderJobSummary } from '../../src/report/job-summary.ts'
-import { alertQuoting, hostileText, manyAlerts, NOT_DEFANGED, sampleAlert } from '../support/sample-alerts.ts'
+import {
+  alertQuoting,
+  campaignAlerts,
+  hostileText,
+  manyAlerts,
+  NOT_DEFANGED,
+  sampleAlert,
+} from '../support/sample-alerts.ts'
 
 const counts = { ...Object.fromEntries(STATES.map((state) => [state, 0])), live: 2, parked: 1200 }
 const quietRun = { alerts: [], counts, visited: 1202, notVisited: 0, troubles: [], issues: {} }
@@ -62,4 +69,15 @@ test.each(['店', '|', '#|'])('a flood of %s stays under 1 MiB, and counts what 
   expect(Buffer.byteLength(summary)).toBeLessThan(1024 * 1024)
   expect(summary).toContain('and 2,700 more alerts')
   expect(summary).toContain('and 450 more')
+})
+
+test('a campaign takes one row and one diff', () => {
+  const $ = rendered({ alerts: [sampleAlert(), ...campaignAlerts(30)] })
+  expect($('h2').text()).toContain('31 alerts')
+  expect(textsOf($, 'td:nth-child(3)')).toEqual([
+    'hxxps://kit-0[.]example/ and 29 other sites',
+    'hxxps://acme-outlet[.]example/',
+  ])
+  expect($('pre')).toHaveLength(2)
+  expect($.text()).toContain('Same change on 29 other sites: hxxps://kit-1[.]example/, ')
 })

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest'
 import { renderDiff, renderProgress, renderShortlist } from '../../src/report/terminal.ts'
 import {
   alertQuoting,
+  campaignAlerts,
   hostileText,
   manyAlerts,
   NOT_DEFANGED,
@@ -98,4 +99,23 @@ test('the progress bar fills only when all is done', () => {
   expect(renderProgress(0, 1000)).toMatch(/ ░{30} 0\/1,000$/)
   expect(renderProgress(999, 1000)).toMatch(/ █{29}░ /)
   expect(renderProgress(0, 0)).toMatch(/ █{30} /)
+})
+
+test('a campaign is shown once and names its sites, so the alert behind it keeps its diff', () => {
+  const other = sampleAlert({ textDiff: replacing([], ['Card number']) })
+  const output = renderShortlist([other, ...campaignAlerts(60, { note: 'case 9' })], false)
+  expect(output).toMatch(/^61 alerts/)
+  expect(output.match(/half price/g)).toHaveLength(1)
+  expect(output).toContain('Same change on 59 other sites:\n       hxxps://kit-1[.]example/  case 9\n')
+  expect(output).toMatch(/… and 9 more.*2\. HIGH +hxxps:..acme-outlet.*Card number/s)
+})
+
+test('four sites, one site five times, and a site with a finding of its own are not folded', () => {
+  const findings = [...sampleAlert().findings, { rule: 'payment-form', severity: 'high', summary: 'A card' }]
+  for (const alerts of [
+    [...campaignAlerts(4), sampleAlert({ changeKey: 'kit', findings })],
+    campaignAlerts(5, { url: 'https://one.example/' }),
+  ]) {
+    expect(renderShortlist(alerts, false)).toContain('5. HIGH')
+  }
 })

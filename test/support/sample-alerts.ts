@@ -45,6 +45,20 @@ export function manyAlerts(count: number, fields: Partial<Alert> = {}): Alert[] 
       url: `https://site-${index}.example/`,
       severity: severities[Math.floor((index * 3) / count)],
       rank: index,
+      changeKey: `change-${index}`,
+      ...fields,
+    }),
+  )
+}
+
+/** One kit on `count` sites, each of which outranks any of `manyAlerts`. */
+export function campaignAlerts(count: number, fields: Partial<Alert> = {}): Alert[] {
+  return Array.from({ length: count }, (_, index) =>
+    sampleAlert({
+      id: `kit-${index}`,
+      url: `https://kit-${index}.example/`,
+      rank: 1e6 - index,
+      changeKey: 'kit',
       ...fields,
     }),
   )

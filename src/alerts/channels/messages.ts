@@ -1,4 +1,5 @@
 import type { Severity } from '../../watchlist/severity.ts'
+import { type Folded, foldCampaigns, likenessOf, unfold } from '../campaigns.ts'
 import { alertCount, reasonsOf } from '../shortlist.ts'
 import { DETAILS, type Detail, type Notice, noticeBody, noticeOf, siteName } from './notice.ts'
 import type { Item } from './sender.ts'
@@ -15,7 +16,7 @@ export type Room = {
   fits(message: Message): boolean
 }
 
-type Entry = { item: Item; notice: Notice }
+type Entry = { item: Folded<Item>; notice: Notice }
 
 const BRIEFEST = DETAILS[3]
 const TITLE_RULES = 3
@@ -25,12 +26,13 @@ const LONGEST_MORE = 'and 000,000 more alerts (000,000 high, 000,000 medium, 000
 
 /** Every alert is in the `ids` of exactly one message; those that are only counted are in the last. */
 export function planMessages(items: Item[], room: Room): { message: Message; ids: string[] }[] {
-  const inFull = pack(items, room, items.length)
-  const batches = inFull.flat().length === items.length ? inFull : pack(items, room, room.leaders)
-  const rest = items.slice(batches.flat().length)
+  const ranked = foldCampaigns(items, ({ alert }) => likenessOf(alert))
+  const inFull = pack(ranked, room, ranked.length)
+  const batches = inFull.flat().length === ranked.length ? inFull : pack(ranked, room, room.leaders)
+  const rest = unfold(ranked.slice(batches.flat().length))
   return batches.map((batch, index) => {
     const counted = index === batches.length - 1 ? rest : []
-    const covered = [...batch.map(({ item }) => item), ...counted]
+    const covered = [...unfold(batch.map(({ item }) => item)), ...counted]
     const more = counted.length > 0 ? `and ${countOf(counted, 'more alert')}` : undefined
     return { message: messageOf(batch, covered, more), ids: covered.map(({ alert }) => alert.id) }
   })
@@ -42,7 +44,7 @@ export function plainText({ notices, more }: Message): string {
 }
 
 /** Fills messages in order until they run out. */
-function pack(items: Item[], room: Room, detailed: number): Entry[][] {
+function pack(items: Folded<Item>[], room: Room, detailed: number): Entry[][] {
   const fits = (batch: Entry[]): boolean => room.fits(messageOf(batch, [], LONGEST_MORE))
   const batches: Entry[][] = []
   for (const [index, item] of items.entries()) {
@@ -55,7 +57,11 @@ function pack(items: Item[], room: Room, detailed: number): Entry[][] {
   return batches
 }
 
-function fullestEntry(item: Item, details: readonly Detail[], fits: (batch: Entry[]) => boolean): Entry {
+function fullestEntry(
+  item: Folded<Item>,
+  details: readonly Detail[],
+  fits: (batch: Entry[]) => boolean,
+): Entry {
   for (const detail of details) {
     const entry = { item, notice: noticeOf(item, detail) }
     if (fits([entry])) return entry

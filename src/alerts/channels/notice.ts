@@ -1,5 +1,6 @@
 import type { Severity } from '../../watchlist/severity.ts'
 import type { Alert } from '../alert.ts'
+import { alikeLine, type Folded } from '../campaigns.ts'
 import { diffOf, excerptOf, lineText } from '../diff-excerpt.ts'
 import { clip, defang, inertLine } from '../inert.ts'
 import { reasonsOf } from '../shortlist.ts'
@@ -8,19 +9,21 @@ import type { Item } from './sender.ts'
 /** One alert in plain words. It holds no live link or mention, but a channel must still escape its markup. */
 export type Notice = { severity: Severity; heading: string; reasons: string[]; diff: string[]; link?: string }
 
-export type Detail = { reasons: number; diffLines: number; width: number }
+/** `names` is how many of a campaign's other sites are named. */
+export type Detail = { reasons: number; diffLines: number; width: number; names: number }
 
 export const COLOURS = { high: 'd1242f', medium: 'd4a72c', low: '0969da', info: '818b98' }
 
 /** Fullest first. The last is small enough for any channel. */
 export const DETAILS = [
-  { reasons: 5, diffLines: 8, width: 200 },
-  { reasons: 3, diffLines: 4, width: 120 },
-  { reasons: 2, diffLines: 2, width: 80 },
-  { reasons: 1, diffLines: 0, width: 80 },
+  { reasons: 5, diffLines: 8, width: 200, names: 100 },
+  { reasons: 3, diffLines: 4, width: 120, names: 20 },
+  { reasons: 2, diffLines: 2, width: 80, names: 3 },
+  { reasons: 1, diffLines: 0, width: 80, names: 0 },
 ] as const satisfies Detail[]
 
-export function noticeOf({ alert, issueUrl }: Item, detail: Detail): Notice {
+export function noticeOf({ lead, alike }: Folded<Item>, detail: Detail): Notice {
+  const { alert, issueUrl } = lead
   const reasons = reasonsOf(alert).flatMap(({ summary, conditions = [] }) => [
     summary,
     ...conditions.filter(({ met }) => met).map(({ condition }) => `Met: ${condition}`),
@@ -29,6 +32,8 @@ export function noticeOf({ alert, issueUrl }: Item, detail: Detail): Notice {
   const more = reasons.length - shown.length
   if (more > 0) shown.push(`${shown.pop()} (+${more} more)`)
   if (alert.note && detail.diffLines > 0) shown.push(clip(harmless(`Note: ${alert.note}`), detail.width))
+  const names = alike.slice(0, detail.names).map((other) => siteName(other.alert, detail.width))
+  if (alike.length > 0) shown.push(alikeLine(alike, names))
   return {
     severity: alert.severity,
     heading: `${alert.severity.toUpperCase()} ${siteName(alert, detail.width)}`,

@@ -1,5 +1,7 @@
 import { digestOf } from '../../page/digest.ts'
 import type { Alert } from '../alert.ts'
+import { CAMPAIGN_SITES } from '../campaigns.ts'
+import { groupBy } from '../group-by.ts'
 import { byImportance } from '../shortlist.ts'
 import { hasFinding } from './life-cycle.ts'
 
@@ -14,7 +16,6 @@ export type List = { kind: ListKind; group: string; items: Pending[]; issue?: nu
 /** One site's alerts, oldest first, for its own issue; or many sites' alerts for one issue. */
 export type Step = { kind: 'site'; items: Pending[] } | List
 
-const CAMPAIGN_SITES = 5
 /** An update takes two writes or more, and all of a run's must fit GitHub's hourly limit. */
 const MOST_UPDATES = 150
 
@@ -89,16 +90,4 @@ function mostImportantFirst(a: Pending, b: Pending): number {
 function partition<Item>(items: Item[], test: (item: Item) => boolean): [Item[], Item[]] {
   const groups = groupBy(items, test)
   return [groups.get(true) ?? [], groups.get(false) ?? []]
-}
-
-/** `Map.groupBy` needs Node 21. */
-function groupBy<Item, Key>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>()
-  for (const item of items) {
-    const key = keyOf(item)
-    const group = groups.get(key) ?? []
-    group.push(item)
-    groups.set(key, group)
-  }
-  return groups
 }

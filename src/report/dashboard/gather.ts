@@ -7,7 +7,7 @@ import type { Site } from '../../watchlist/site.ts'
 import { chartOf, zeroCounts } from './chart.ts'
 import { addDiffs, addScreenshots, type Step } from './illustrate.ts'
 import type { Dashboard, OfSite } from './model.ts'
-import { byUrgency } from './shortlist.ts'
+import { rankShortlist } from './shortlist.ts'
 import { type Period, type Study, studySite } from './study.ts'
 import { byNeed, medianRemovalMs } from './takedowns.ts'
 
@@ -69,12 +69,12 @@ function assemble(studies: Study[], { title, since, now }: Scope, partial: boole
   const counts: Record<string, number> = { ...zeroCounts(), unvisited: 0 }
   for (const { state } of sites) counts[state] = (counts[state] ?? 0) + 1
   const takedowns = entries(({ takedown }) => takedown).sort(byNeed)
-  const isMuted = ({ site }: { site: number }): number => Number(sites[site]?.silenced === 'muted')
   return {
     ...{ title, generatedAt: now.toISOString(), since: since?.toISOString(), from, partial, counts, sites },
     chart: chartOf(spans, from, now),
-    shortlist: entries(({ shortlisted }) => shortlisted).sort(
-      (a, b) => isMuted(a) - isMuted(b) || byUrgency(a, b),
+    shortlist: rankShortlist(
+      entries(({ shortlisted }) => shortlisted),
+      sites,
     ),
     takedowns,
     medianRemovalMs: medianRemovalMs(takedowns),

@@ -14,7 +14,8 @@ export type Dashboard = {
   counts: Record<string, number>
   chart: { at: string; counts: Record<string, number> }[]
   sites: SiteRow[]
-  shortlist: OfSite<Shortlisted>[]
+  /** `alike` holds the other sites of a campaign, which have no entry of their own. */
+  shortlist: (OfSite<Shortlisted> & { alike: number[] })[]
   takedowns: OfSite<TakedownRow>[]
   medianRemovalMs?: number
   unseen: OfSite<Unseen>[]

@@ -1,6 +1,6 @@
 import { button, el } from './dom.js'
 import { noisySection, takedownsSection, unseenSection } from './follow-ups.js'
-import { shortlistSection } from './shortlist.js'
+import { countShortlisted, shortlistSection } from './shortlist.js'
 import { sitePage } from './site-page.js'
 import { siteTable } from './site-table.js'
 import { statesSection } from './states.js'
@@ -29,14 +29,14 @@ function masthead() {
 }
 
 function keyFigures({ shortlist, sites, counts, takedowns, unseen }) {
-  const high = shortlist.filter(({ findings }) => findings[0].severity === 'high').length
+  const high = countShortlisted(shortlist.filter(({ findings }) => findings[0].severity === 'high'))
   const withStatus = (wanted) => takedowns.filter(({ status }) => status === wanted).length
   const tile = (id, label, count, detail) =>
     el('a', { href: `#${id}` }, el('span', label), el('strong', figure(count)), el('span.quiet', detail))
   return el(
     'nav.figures',
     { 'aria-label': 'Sections' },
-    tile('shortlist', 'On the shortlist', shortlist.length, `${figure(high)} of high severity`),
+    tile('shortlist', 'On the shortlist', countShortlisted(shortlist), `${figure(high)} of high severity`),
     tile('sites', 'Live', counts.live, `of ${counted(sites.length, 'site')} watched`),
     takedowns.length > 0 &&
       tile(

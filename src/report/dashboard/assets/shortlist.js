@@ -1,5 +1,5 @@
 import { sideBySide } from './diff.js'
-import { el, section, showGradually } from './dom.js'
+import { el, PRINTED_ROWS, section, showGradually } from './dom.js'
 import { severityMark, siteLink, stateChange, tags, timeOf } from './marks.js'
 import { counted, day } from './words.js'
 
@@ -13,17 +13,17 @@ export function shortlistSection(report) {
     return section('shortlist', title, '', el('p.empty', `No site raised an alert ${period}.`))
   }
   const list = el('ol.shortlist')
-  const more = showGradually(
-    list,
-    report.shortlist,
-    (entry) => shortlistItem(report.sites[entry.site], entry),
-    6,
-  )
-  const lead = `${counted(report.shortlist.length, 'site')} raised an alert ${period}. The most urgent come first.`
+  const more = showGradually(list, report.shortlist, (entry) => shortlistItem(report.sites, entry), 6)
+  const lead = `${counted(countShortlisted(report.shortlist), 'site')} raised an alert ${period}. The most urgent come first.`
   return section('shortlist', title, lead, list, more)
 }
 
-function shortlistItem(site, entry) {
+export function countShortlisted(entries) {
+  return entries.reduce((sum, { alike }) => sum + 1 + alike.length, 0)
+}
+
+function shortlistItem(sites, entry) {
+  const site = sites[entry.site]
   const [first, ...others] = entry.findings
   const unshown = entry.findings.length - FINDINGS_SHOWN
   const changes = site.events
@@ -46,8 +46,23 @@ function shortlistItem(site, entry) {
       tags([...site.categories, ...(site.silenced ? [site.silenced] : [])]),
       site.note && el('span', site.note),
     ),
+    entry.alike.length > 0 && campaign(entry.alike.map((index) => sites[index])),
     first.severity !== 'low' &&
       changes &&
       el('div.print-only', sideBySide(changes.slice(0, PRINTED_DIFF_ROWS))),
   )
+}
+
+/** A closed `details` cannot be opened on paper, so print has a list of its own. */
+function campaign(others) {
+  const heading = `Same findings on ${counted(others.length, 'other site')}`
+  const list = (sites) =>
+    el(
+      'ul',
+      sites.map((site) => el('li', siteLink(site))),
+    )
+  return [
+    el('details.alike.screen-only', el('summary', heading), list(others)),
+    el('div.alike.print-only', heading, list(others.slice(0, PRINTED_ROWS))),
+  ]
 }
