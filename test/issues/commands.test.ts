@@ -109,6 +109,24 @@ test('in a list, a command takes the host first', async () => {
   expect(issue().comments[1]?.body).toMatch(/put the host first[\s\S]+fits several sites/)
 })
 
+test('in a list, "all" is every site listed, unless more words follow', async () => {
+  const { run, alerts, github, site, issue } = await startDesk()
+  const kit = alerts(5, 'content', 'medium', { changeKey: 'kit' })
+  await run(kit)
+  github.comment(
+    1,
+    'analyst',
+    '/takedown all\n/snooze all 7d\n/mute all but site-1.example\n/ignore all prices',
+  )
+  await run()
+  for (const { url } of kit.slice(1, 3)) expect((await site(url))?.takedown.requested).toBeDefined()
+  expect((await site(SHOP))?.takedown.requested).toBeUndefined()
+  expect(issue().comments[1]?.body.match(/`\/\w+` was not/g)).toEqual([
+    '`/mute` was not',
+    '`/ignore` was not',
+  ])
+})
+
 test('a command behind pages of comments survives a failed call and a lost run', async () => {
   const { run, say, github, site } = await deskWithIssue()
   for (let n = 0; n < 210; n++) say('Any news?', 'stranger')

@@ -10,7 +10,7 @@ import { UserError } from '../../watchlist/user-error.ts'
 import { readRecord } from '../json-file.ts'
 import type { Decision } from '../verdicts.ts'
 import { type Command, splitFirstWord, unquote } from './commands.ts'
-import type { Marker } from './marker.ts'
+import { type Marker, parseTag } from './marker.ts'
 import { type SubjectRecord, subjectPath } from './records.ts'
 
 /** `/recheck` is the one command with no decision to store. */
@@ -20,18 +20,32 @@ export type Order = { url: string; decision?: Decision }
 type Setting = { records: Records; urls: string[]; marker: Marker; at: string }
 
 const COMMANDS = ['snooze', 'mute', 'unmute', 'ignore', 'noise', 'takedown', 'recheck'] as const
+type CommandName = (typeof COMMANDS)[number]
+
 const LONGEST_SNOOZE_MS = 366 * DAY_MS
 const LONGEST_PATTERN = 300
 
 /** Works out what a command asks for. Throws a UserError that says why it cannot be done. */
-export async function decide(command: Command, setting: Setting): Promise<Order> {
-  const { records, urls, marker, at } = setting
+export async function decide(command: Command, setting: Setting): Promise<Order[]> {
+  const { urls, marker } = setting
   const name = COMMANDS.find((known) => known === command.name)
   if (!name) throw new UserError(`The commands are /${COMMANDS.join(', /')}.`)
   const [host, rest] = marker.kind === 'site' ? ['', command.argument] : splitFirstWord(command.argument)
+  if (host.toLowerCase() === 'all') {
+    return Promise.all(listedSites(name, rest, setting).map((url) => orderFor(url, name, rest, setting)))
+  }
   const url =
     marker.kind === 'site' ? urls.find((known) => siteId(known) === marker.key) : namedSite(urls, host, name)
   if (!url) throw new UserError('This site is no longer in the watchlist.')
+  return [await orderFor(url, name, rest, setting)]
+}
+
+async function orderFor(
+  url: string,
+  name: CommandName,
+  rest: string,
+  { records, urls, at }: Setting,
+): Promise<Order> {
   // Words after a command are a remark, unless they show that something else was meant.
   if (name !== 'ignore' && namesOtherHost(urls, url, splitFirstWord(rest)[0])) {
     throw new UserError("A command is about one site. Give it in the other site's issue, or on its own line.")
@@ -51,12 +65,26 @@ export async function decide(command: Command, setting: Setting): Promise<Order>
   }
 }
 
+/** The watchlist's sites that this issue lists. */
+function listedSites(name: CommandName, rest: string, { urls, marker }: Setting): string[] {
+  // In "/ignore all prices" and "/mute all but shop.example", the word does not mean every site.
+  if (name === 'ignore') throw new UserError('It takes one site at a time, so put the host first.')
+  if (rest && !(name === 'snooze' && parseDuration(rest))) {
+    throw new UserError(`Write nothing after "all"${name === 'snooze' ? ' but the time, such as "7d"' : ''}.`)
+  }
+  if (marker.more) throw new UserError('This list goes on in comments, so name each host on its own line.')
+  const ids = new Set(marker.alerts?.map((tag) => parseTag(tag).subject))
+  const listed = urls.filter((url) => ids.has(siteId(url)))
+  if (listed.length === 0) throw new UserError('This issue lists no site of the watchlist.')
+  return listed
+}
+
 /** Never by a part of a URL: a forgotten host must not make the next word pick some other site. */
 function namedSite(urls: string[], typed: string, command: string): string {
   const named = normaliseSiteUrl(unquote(typed))
   if ('problem' in named) {
     throw new UserError(
-      `This issue is not about one site, so put the host first, as in "/${command} shop.example".`,
+      `This issue is not about one site, so put the host first, as in "/${command} shop.example"${command === 'ignore' ? '' : ', or "all"'}.`,
     )
   }
   const onHost = urls.filter((url) => hostOf(url) === hostOf(named.url))

@@ -14,5 +14,6 @@ export function commandsHelp(hostFirst: boolean): string {
     `\`/${name}${hostFirst ? ' HOST' : ''}${argument}\``,
     effect,
   ])
+  if (hostFirst) rows.push(['`all` in place of `HOST`', 'for every site listed here; not with `/ignore`'])
   return folded('Close when seen, or reply with a command', table(['Comment', 'Effect'], rows))
 }
