@@ -114,3 +114,12 @@ sites: [{ url: shop.example, render: true }]
   expect(output).toMatch(/^fail +browser: none found for 1 site.*network.browser/m)
   expect(output).not.toContain('Xk29')
 })
+
+test('it warns of sites whose alerts would only be printed', async () => {
+  const root = folderWith({
+    'watchlist.yml': `channels: { feed: { type: webhook, url: "https://feed.example/" } }
+sites: [{ url: a.example, notify: feed }, b.example, { url: c.example, issues: false }]`,
+  })
+  expect((await doctor(root)).output).toMatch(/^warn +alerts: only printed for 2 sites/m)
+  expect((await doctor(root, (await gitHubWith()).env)).output).toContain('only printed for 1 site,')
+})

@@ -15,7 +15,13 @@ export async function checkWatchlist(
   // A channel's fault gets that channel's line.
   const others = problems.filter(({ channel }) => channel === undefined)
   const entries = { subject: 'watchlist', ...judgeEntries(watchlist?.sites.length ?? 0, others) }
-  return { watchlist, checks: [entries, ...(watchlist ? checkChannels(watchlist) : [])] }
+  return {
+    watchlist,
+    checks: [
+      entries,
+      ...(watchlist ? [...checkChannels(watchlist), ...checkAudience(watchlist, context.env)] : []),
+    ],
+  }
 }
 
 function judgeEntries(sites: number, problems: Problem[]): Omit<Check, 'subject'> {
@@ -27,6 +33,17 @@ function judgeEntries(sites: number, problems: Problem[]): Omit<Check, 'subject'
   }
   if (sites === 0) return { level: 'warn', message: 'it has no sites. Add one with "revisitor add URL".' }
   return { level: 'ok', message: counted(sites, 'site') }
+}
+
+/** From cron, an alert that is only printed is an alert that nobody sees. */
+function checkAudience({ sites }: Watchlist, env: Context['env']): Check[] {
+  const hasIssues = Boolean(env.GITHUB_TOKEN && env.GITHUB_REPOSITORY)
+  const unheard = sites.filter(
+    ({ unlisted, delivery }) => !unlisted && delivery.notify.length === 0 && !(hasIssues && delivery.issues),
+  )
+  if (unheard.length === 0) return []
+  const message = `only printed for ${counted(unheard.length, 'site')}, with no issue or channel. For unattended runs, name a channel in "notify:".`
+  return [{ level: 'warn', subject: 'alerts', message }]
 }
 
 function checkChannels({ channels, sites }: Watchlist): Check[] {
