@@ -1,5 +1,5 @@
-import { writeFile } from 'node:fs/promises'
-import { resolve } from 'node:path'
+import { mkdir, writeFile } from 'node:fs/promises'
+import { dirname, resolve } from 'node:path'
 import { inertLine } from '../alerts/inert.ts'
 import { type CaseFile, readCaseFile } from '../archive/case-file.ts'
 import { findStoredSite } from '../archive/history/find-site.ts'
@@ -23,13 +23,18 @@ export async function evidenceCommand(options: Options, context: Context): Promi
     const shallow = shallowNotice(archive)
     const zip = zipEvidence(shallow ? { ...caseFile, gaps: [...gaps, shallow] } : caseFile, context.now())
     const file = options.out ?? `evidence-${hostOf(url).replace(/[^\w.-]+/g, '_')}.zip`
-    await writeFile(resolve(context.cwd, file), zip).catch((error: NodeJS.ErrnoException) => {
+    await save(resolve(context.cwd, file), zip).catch((error: NodeJS.ErrnoException) => {
       throw new UserError(`Cannot write ${file} (${error.code}). Name another file with --out.`)
     })
     const count = captures.length === 1 ? '1 capture' : `${captures.length} captures`
     context.out(`Wrote ${file}: ${count} of ${url}, a timeline and a draft abuse notice. Nothing was sent.`)
     return gaps.length > 0 ? 1 : 0
   })
+}
+
+async function save(path: string, zip: Uint8Array): Promise<void> {
+  await mkdir(dirname(path), { recursive: true })
+  await writeFile(path, zip)
 }
 
 function whyNoEvidence({ url, versions }: CaseFile): string {

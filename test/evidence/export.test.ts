@@ -182,5 +182,6 @@ test('with nothing to export, or nowhere to put it, the user is told what to do'
   store(repository, 1, 'live')
   await expect(run()).rejects.toThrow('kept with each high alert')
   store(repository, 2, 'live', { visit: shopVisit })
-  await expect(run('missing/case.zip')).rejects.toThrow('Cannot write missing/case.zip (ENOENT)')
+  expect(await run('cases/114.zip')).toBe(0)
+  await expect(run('cases')).rejects.toThrow('Cannot write cases (EISDIR)')
 })
