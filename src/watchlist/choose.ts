@@ -1,4 +1,5 @@
 import { domainToUnicode } from 'node:url'
+import { similarName } from './nearest.ts'
 import { quote } from './problem.ts'
 import type { Site } from './site.ts'
 import { hostOf, normaliseSiteUrl, refang } from './site-url.ts'
@@ -14,12 +15,14 @@ export function chooseSites(sites: Site[], only?: string): Site[] {
   if (members.length > 0) return members
   const holdsText = holding(only)
   const chosen = sites.filter((site) => holdsText(site.url))
+  if (chosen.length > 0) return chosen
   // A mistyped filter would otherwise give an empty answer that looks like good news.
-  if (chosen.length === 0) throw new UserError(`--only "${only}" matches no category and no site.`)
-  return chosen
+  const meant = similarName(name, [...new Set(sites.flatMap(({ categories }) => categories))])
+  const hint = meant ? ` Did you mean ${quote(meant)}?` : ''
+  throw new UserError(`--only "${only}" matches no category and no site.${hint}`)
 }
 
-/** The one URL that `name` stands for: itself, its host, or a part that no other URL has. */
+/** The one URL that `name` stands for: itself, its host, a label of its host, or a part that no other URL has. */
 export function findSite(urls: string[], name: string): string {
   const typed = normaliseSiteUrl(name)
   const readings = [(url: string) => url === name]
@@ -29,6 +32,8 @@ export function findSite(urls: string[], name: string): string {
     if (typed.url === `https://${hostOf(typed.url)}/`)
       readings.push((url) => hostOf(url) === hostOf(typed.url))
   }
+  // Otherwise "acme-shop" could never be named beside "acme-shops" and "my-acme-shop".
+  readings.push((url) => hostOf(url).split('.').includes(name.toLowerCase()))
   for (const fits of [...readings, holding(name)]) {
     const [first, ...others] = new Set(urls.filter(fits))
     if (first === undefined) continue

@@ -1,7 +1,8 @@
-import { closest } from 'fastest-levenshtein'
+import { closest, distance } from 'fastest-levenshtein'
 import { quote } from './problem.ts'
 
 const MOST_LISTED = 12
+const LONGEST_SLIP = 2
 
 /** Says that `typed` is none of `known`, and which of them was probably meant. */
 export function unknownName(kind: string, typed: string, known: readonly string[]): string {
@@ -12,6 +13,13 @@ export function unknownName(kind: string, typed: string, known: readonly string[
   const nearest = folded.find((name) => start.length > 3 && name.startsWith(start)) ?? closest(start, folded)
   const choices = known.length > 1 && known.length <= MOST_LISTED ? ` (known: ${known.join(', ')})` : ''
   return `${fault}; did you mean ${quote(known[folded.indexOf(nearest)] ?? nearest)}?${choices}`
+}
+
+/** The known name that `typed` may be a slip for. */
+export function similarName(typed: string, known: readonly string[]): string | undefined {
+  const folded = typed.toLowerCase()
+  const gap = (name: string): number => distance(folded, name.toLowerCase())
+  return known.filter((name) => gap(name) <= LONGEST_SLIP).sort((a, b) => gap(a) - gap(b))[0]
 }
 
 /** The known name that `typed` spells, in whatever letter case. */

@@ -50,3 +50,16 @@ test('it says so when there is nothing to compare, and refuses a point that it c
   await expect(print({ from: '2026-02-30' })).rejects.toThrow(/neither a commit/)
   await expect(print({ from: '--all' })).rejects.toThrow(/neither a commit/)
 })
+
+test('an empty diff says whether settings hid the change or there was none, and what to try', async () => {
+  const { history, commits, print, prices } = await risingPrices()
+  await history.see(SHOP, march(7), pageWith('<p>Tables cost 60</p><p id="stock">Batch 7</p>'))
+  history.list(`sites: [{ url: "${SHOP}", remove: ["#stock"] }]\n`)
+  expect(await print({})).toContain('--whole-page shows that')
+  expect(await print({ from: commits[2], wholePage: true })).toContain('+ Batch 7')
+
+  await history.see(SHOP, march(8), pageWith('<p>Tables cost 80</p>'))
+  await history.see(SHOP, march(9), { failure: 'nxdomain' })
+  const [, to] = /is the same in both\. --to (\w+)/.exec(await print({}))
+  expect(await prices({ to })).toBe('-60,+80')
+})

@@ -100,3 +100,12 @@ test('a title cannot send escapes to the terminal', async () => {
   expect(stdout).not.toContain('\u001b')
   expect(stdout).not.toContain('##[')
 })
+
+test('the version that a takedown request stores says so', async () => {
+  const history = await shopWithThreeVersions()
+  history.list(`sites: [{ url: "${SHOP}", takedown: 2026-03-04 }]\n`)
+  await history.see(SHOP, march(4), pageWith('<p>Tables cost 12</p>'))
+  expect((await history.run(historyCommand, { site: SHOP })).stdout).toMatch(
+    /2026-03-04 .*\n +takedown requested/,
+  )
+})

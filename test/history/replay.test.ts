@@ -82,3 +82,11 @@ test('in worker threads, a long history is judged as one: a site that began to a
   const { versions, alerts } = JSON.parse((await revisitor(history.root, ['replay', '--json'])).stdout)
   expect([versions, alerts.flatMap(({ would }) => rules(would))]).toEqual([28, ['content', 'content']])
 })
+
+test('only the alerts that would differ are printed', async () => {
+  const history = await shopThatTurnsToOutlet()
+  history.list(listing('keywords: [outlet]'))
+  const { stdout } = await history.run(replayCommand, {})
+  expect(stdout.match(/^2026-\S+/gm)).toEqual(['2026-03-03'])
+  expect(stdout).toContain('3 alerts where there were 3')
+})

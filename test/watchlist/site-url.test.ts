@@ -83,9 +83,15 @@ test('a name that fits several sites, or none, lists the candidates', () => {
   expect(() => findSite(urls, 'nothing')).toThrow(/No site matches "nothing"/)
 })
 
+test('a whole label of a host wins over a part of a longer one', () => {
+  const alike = ['https://acme-shops.example/', 'https://www.acme-shop.example/']
+  expect(findSite(alike, 'Acme-shop')).toBe(alike[1])
+})
+
 test('--only takes a category before it takes a part of a URL', () => {
   const sites = [loneSite('a.example', { categories: 'Shops' }), loneSite('shops.example')]
   expect(chooseSites(sites, 'shops')).toEqual([sites[0]])
   expect(chooseSites(sites, 'shops[.]ex')).toEqual([sites[1]])
   expect(chooseSites(sites)).toEqual(sites)
+  expect(() => chooseSites(sites, 'shpos')).toThrow('Did you mean "Shops"?')
 })

@@ -8,8 +8,11 @@ import { MOMENT_EXAMPLES, parseMoment } from './moment.ts'
 import { type ChangeView, diffVersions } from './page-change.ts'
 import { recordsAt, type SiteHistory, type Version } from './versions.ts'
 
-/** `before` and `after` are the same version when nothing changed. */
-export type VersionChange = { before: Version; after: Version; diff: Diff }
+/**
+ * `before` and `after` are the same version when nothing changed. `leftOut` says that the diff is empty only
+ * because of the site's settings and masks.
+ */
+export type VersionChange = { before: Version; after: Version; diff: Diff; leftOut: boolean }
 
 /** Each end is a date or a commit. */
 type Range = { from?: string; to?: string; now: Date }
@@ -25,7 +28,10 @@ export async function chooseChange(
   const between = async (first: number, second: number): Promise<VersionChange> => {
     const [before, after] = [history.versions[Math.max(first, 0)], history.versions[second]]
     if (!before || !after) throw new UserError(`${history.url} was first seen after ${to}.`)
-    return { before, after, diff: await diffVersions(archive, before, after, view) }
+    const diff = await diffVersions(archive, before, after, view)
+    const whole =
+      diff.hunks.length > 0 ? diff : await diffVersions(archive, before, after, { ...view, site: undefined })
+    return { before, after, diff, leftOut: diff.hunks.length < whole.hunks.length }
   }
   if (from !== undefined) return between(await indexAt(archive, history, from, now), last)
   for (let index = last; index > 0; index--) {

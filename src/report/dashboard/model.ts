@@ -53,7 +53,7 @@ export type SiteEvent = {
   before?: State
   state: State
   findings: Reason[]
-  quiet?: string
+  remark?: string
   diff?: { rows: DiffRow[]; cut: boolean }
   diffLeftOut?: true
   /** Paths relative to the page. */

@@ -4,6 +4,7 @@ import type { Version } from '../../archive/history/versions.ts'
 import { siteId } from '../../archive/layout.ts'
 import type { Change, Features } from '../../rules/snapshot.ts'
 import type { Site } from '../../watchlist/site.ts'
+import { remarkOn } from '../history/remark.ts'
 import { shortCommit } from '../history/wording.ts'
 import type { SiteEvent, SiteRow, Span } from './model.ts'
 
@@ -68,13 +69,13 @@ export function spansOf(versions: Version[], since = ''): Span[] {
 }
 
 export function eventOf({ commit, features }: Version, before: Version | undefined): SiteEvent {
-  const { kind, findings, quiet } = features.change
+  const remark = remarkOn(features, before?.features)
   return {
     at: features.seenAt,
     commit: shortCommit(commit),
     before: before?.features.state,
     state: features.state,
-    findings: findings.map(tidyReason),
-    quiet: kind === 'baseline' ? 'first sight' : quiet && `no alert: ${tidy(quiet)}`,
+    findings: features.change.findings.map(tidyReason),
+    remark: remark && tidy(remark),
   }
 }

@@ -1,13 +1,10 @@
 import type { VersionChange } from '../../archive/history/choose-versions.ts'
 import { renderDiff } from '../terminal.ts'
 import { versionHeading } from './timeline.ts'
-import { coloursFor, findingLine, shown } from './wording.ts'
+import { coloursFor, findingLine, shortCommit, shown } from './wording.ts'
 
-export function renderChange(
-  { before, after, diff }: VersionChange,
-  part: 'text' | 'markup',
-  colour: boolean,
-): string {
+export function renderChange(chosen: VersionChange, part: 'text' | 'markup', colour: boolean): string {
+  const { before, after, diff } = chosen
   const colours = coloursFor(colour)
   const { url, finalUrl, change } = after.features
   if (before === after) {
@@ -21,8 +18,12 @@ export function renderChange(
     ...(finalUrl && earlierUrl && finalUrl !== earlierUrl ? [`      now leads to ${shown(finalUrl)}`] : []),
     ...change.findings.map((finding) => `      ${findingLine(finding, colours)}`),
     '',
-    diff.hunks.length > 0
-      ? renderDiff(diff, colour)
-      : `The ${part} is the same in both, as far as today's select, remove, ignore and masks show. --whole-page leaves them out.`,
+    diff.hunks.length > 0 ? renderDiff(diff, colour) : whyEmpty(chosen, part),
   ].join('\n')
+}
+
+function whyEmpty({ before, leftOut }: VersionChange, part: string): string {
+  return leftOut
+    ? `The ${part} differs only where today's select, remove, ignore and masks leave it out. --whole-page shows that.`
+    : `The stored ${part} is the same in both. --to ${shortCommit(before.commit)} shows the change before.`
 }

@@ -12,7 +12,9 @@ export function renderReplay({ versions, alerts, limits, failures }: Replay, col
     ...failures.map(({ url, message }) => `  ${shown(url)} stopped early: ${shown(message)}`),
   ]
   return [
-    ...alerts.map((alert) => alertLines(alert, colours).join('\n')),
+    ...alerts
+      .filter((alert) => outcomeOf(alert) !== 'same')
+      .map((alert) => alertLines(alert, colours).join('\n')),
     colours.bold(totals(versions, alerts)),
     ...(notes.length > 0 ? [['Cannot be fully replayed:', ...notes].join('\n')] : []),
   ].join('\n\n')
@@ -38,9 +40,8 @@ function alertLines(alert: ReplayedAlert, colours: Colours): string[] {
     ).map((line, index) => `    ${(index === 0 ? label : '').padEnd('would'.length)}  ${line}`)
   return [
     `${stamp(alert.at)}  ${colours.dim(shortCommit(alert.commit))}  ${shown(alert.url)}  ${colours.bold(outcome)}`,
-    ...(outcome === 'same'
-      ? side('both', alert.would)
-      : [...side('was', alert.was), ...side('would', alert.would)]),
+    ...side('was', alert.was),
+    ...side('would', alert.would),
   ]
 }
 

@@ -2,6 +2,7 @@ import { counted } from '../../alerts/shortlist.ts'
 import { alertReasons } from '../../archive/history/alerted.ts'
 import type { SiteHistory, Version } from '../../archive/history/versions.ts'
 import { highestSeverity } from '../../watchlist/severity.ts'
+import { remarkOn } from './remark.ts'
 import { type Colours, coloursFor, findingLine, shortCommit, shown, stamp } from './wording.ts'
 
 export function timelineJson({ url, versions }: SiteHistory): object[] {
@@ -29,7 +30,11 @@ export function timelineJson({ url, versions }: SiteHistory): object[] {
 export function renderTimeline({ url, versions }: SiteHistory, colour: boolean): string {
   const colours = coloursFor(colour)
   const heading = `${colours.bold(shown(url))}: ${counted(versions.length, 'version')}, times in UTC`
-  return [heading, '', ...versions.flatMap((version) => versionLines(version, colours))].join('\n')
+  return [
+    heading,
+    '',
+    ...versions.flatMap((version, index) => versionLines(version, versions[index - 1], colours)),
+  ].join('\n')
 }
 
 export function versionHeading({ commit, features }: Version, colours: Colours): string {
@@ -39,17 +44,12 @@ export function versionHeading({ commit, features }: Version, colours: Colours):
   return `${stamp(seenAt)}  ${colours.dim(shortCommit(commit))}  ${label}  ${facts}`.trimEnd()
 }
 
-function versionLines(version: Version, colours: Colours): string[] {
-  const { findings, kind, quiet } = version.features.change
-  const remark =
-    kind === 'baseline'
-      ? 'first sight'
-      : quiet
-        ? `quiet: ${shown(quiet)}`
-        : findings.length === 0 && `stored for its ${kind}`
+function versionLines(version: Version, before: Version | undefined, colours: Colours): string[] {
+  const { findings } = version.features.change
+  const remark = remarkOn(version.features, before?.features)
   const details = [
     ...findings.map((finding) => findingLine(finding, colours)),
-    ...(remark ? [colours.dim(remark)] : []),
+    ...(remark ? [colours.dim(shown(remark))] : []),
   ]
   return [versionHeading(version, colours), ...details.map((line) => `    ${line}`)]
 }

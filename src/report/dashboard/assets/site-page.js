@@ -73,7 +73,7 @@ function versionItem(event) {
     event.findings.map(({ severity, summary }) =>
       el('div.finding', severityMark(severity), el('bdi', summary)),
     ),
-    event.quiet && el('p.quiet', capitalised(event.quiet)),
+    event.remark && el('p.quiet', capitalised(event.remark)),
     event.screenshots && screenshotPair(event.screenshots),
     event.diff && sideBySide(event.diff.rows),
     event.diff?.cut &&
