@@ -1,13 +1,17 @@
 import { UserError } from '../watchlist/user-error.ts'
 import type { Context, ExitCode } from './context.ts'
-import { describeRepeat, planExtension, printSome } from './extend-watchlist.ts'
+import { describeRepeat, planExtension, printNewCategories, printSome } from './extend-watchlist.ts'
 
 type AddOptions = { sites: string[]; category?: string; note?: string; watchlist?: string }
 
 export async function addCommand(options: AddOptions, context: Context): Promise<ExitCode> {
   const settings = options.note ? { note: options.note } : {}
   const newcomers = options.sites.map((typed) => ({ typed, settings }))
-  const { name, added, repeated, refused, save } = await planExtension(options, newcomers, context)
+  const { name, added, newCategories, repeated, refused, save } = await planExtension(
+    options,
+    newcomers,
+    context,
+  )
   printSome(
     refused.map(({ reason }) => reason),
     context.err,
@@ -19,5 +23,6 @@ export async function addCommand(options: AddOptions, context: Context): Promise
     added.map((url) => `Added ${url} to ${name}`),
     context.out,
   )
+  printNewCategories(newCategories, context)
   return 0
 }

@@ -49,8 +49,13 @@ export function printSome(lines: string[], print: (line: string) => void): void 
   if (lines.length > MOST_PRINTED) print(`… and ${lines.length - MOST_PRINTED} more like that.`)
 }
 
-export function describeRepeat({ url, first }: Admission['repeated'][number]): string {
-  return first
+export function describeRepeat({ url, first, lacks }: Admission['repeated'][number]): string {
+  const repeat = first
     ? `${url} is already listed at ${first.file}:${first.line}, and stays as it is`
     : `${url} is given twice`
+  return lacks.length > 0 ? `${repeat}: it was not put in ${lacks.join(' or ')}` : repeat
+}
+
+export function printNewCategories(newCategories: string[], context: Context): void {
+  if (newCategories.length > 0) context.out(inertLine(`New categories: ${newCategories.join(', ')}`))
 }

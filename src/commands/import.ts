@@ -6,7 +6,7 @@ import { readImport } from '../watchlist/import/read-import.ts'
 import { readTextFile } from '../watchlist/text-file.ts'
 import { UserError } from '../watchlist/user-error.ts'
 import type { Context, ExitCode } from './context.ts'
-import { describeRepeat, planExtension, printSome } from './extend-watchlist.ts'
+import { describeRepeat, planExtension, printNewCategories, printSome } from './extend-watchlist.ts'
 
 type ImportOptions = {
   file: string
@@ -38,7 +38,7 @@ export async function importCommand(options: ImportOptions, context: Context): P
     throw new UserError(`${file} holds no site that can be read. Nothing was written.`)
   if (!dryRun) await save()
   printSome(added, context.out)
-  if (newCategories.length > 0) context.out(inertLine(`New categories: ${newCategories.join(', ')}`))
+  printNewCategories(newCategories, context)
   const others = `${repeated.length} already listed, ${refused.length} skipped`
   context.out(`${dryRun ? 'Would add' : 'Added'} ${counted(added.length, 'site')} to ${name}; ${others}.`)
   return refused.length > 0 ? 1 : 0

@@ -1,6 +1,6 @@
 import { appendUnder } from './append.ts'
 import { loneSite } from './lone-site.ts'
-import { knownName, unknownName } from './nearest.ts'
+import { knownName, similarName, unknownName } from './nearest.ts'
 import type { Position, Site } from './site.ts'
 import { refang } from './site-url.ts'
 import { UserError } from './user-error.ts'
@@ -16,19 +16,19 @@ export type Admission = {
   text: string
   added: string[]
   newCategories: string[]
-  /** `first` is absent when the site came twice among the newcomers. */
-  repeated: { newcomer: Newcomer; url: string; first?: Position }[]
+  /** `first` is absent when the site came twice among the newcomers. `lacks` names the categories that it did not get. */
+  repeated: { newcomer: Newcomer; url: string; first?: Position; lacks: string[] }[]
   refused: { newcomer: Newcomer; reason: string }[]
 }
 
-/** Appends those that are sound and not listed yet. `category` goes on each, and must be defined. */
+/** Appends those that are sound and not listed yet. `category` goes on each. */
 export function admit(
   watchlist: { name: string; text: string; listed: Site[] },
   newcomers: Newcomer[],
   category?: string,
 ): Admission {
   const categories = categoriesIn(watchlist.name, watchlist.text)
-  const common = category === undefined ? [] : [definedCategory(category, categories)]
+  if (category) refuseSlip(category.trim(), categories)
   const admission: Admission = {
     text: watchlist.text,
     added: [],
@@ -36,8 +36,8 @@ export function admit(
     repeated: [],
     refused: [],
   }
-  const seen = new Map<string, Position | undefined>(
-    watchlist.listed.map((site) => [site.url, site.position]),
+  const seen = new Map<string, { position?: Position; categories: string[] }>(
+    watchlist.listed.map((site) => [site.url, site]),
   )
   const spell = (typed: string): string => {
     const known = knownName(typed, categories) ?? knownName(typed, admission.newCategories)
@@ -46,16 +46,20 @@ export function admit(
   }
   const entries: unknown[] = []
   for (const newcomer of newcomers) {
-    const url = identify(newcomer)
-    if (url instanceof UserError)
+    const wanted = [...(category ? [category.trim()] : []), ...(newcomer.settings.categories ?? [])]
+    const url = identify(newcomer.typed, { ...newcomer.settings, categories: wanted })
+    if (url instanceof UserError) {
       admission.refused.push({ newcomer, reason: url.message.replaceAll('\n', '; ') })
-    else if (seen.has(url)) admission.repeated.push({ newcomer, url, first: seen.get(url) })
-    else {
-      seen.set(url, undefined)
+      continue
+    }
+    const earlier = seen.get(url)
+    if (earlier) {
+      const lacks = wanted.filter((name) => knownName(name, earlier.categories) === undefined)
+      admission.repeated.push({ newcomer, url, first: earlier.position, lacks })
+    } else {
+      seen.set(url, { categories: wanted })
       admission.added.push(url)
-      entries.push(
-        entryOf(newcomer, [...new Set([...common, ...(newcomer.settings.categories ?? []).map(spell)])]),
-      )
+      entries.push(entryOf(newcomer, [...new Set(wanted.map(spell))]))
     }
   }
   if (admission.newCategories.length > 0) {
@@ -66,7 +70,7 @@ export function admit(
   return admission
 }
 
-function identify({ typed, settings }: Newcomer): string | UserError {
+function identify(typed: string, settings: WrittenSettings): string | UserError {
   try {
     return loneSite(typed, settings).url
   } catch (error) {
@@ -87,9 +91,9 @@ function categoriesIn(name: string, text: string): string[] {
   return 'value' in file && isMapping(file.value) ? Object.keys(file.value.categories ?? {}) : []
 }
 
-function definedCategory(typed: string, categories: string[]): string {
-  const name = knownName(typed, categories)
-  if (name !== undefined) return name
-  const advice = 'A new category must first be added under "categories:".'
+/** A mistyped category would quietly leave its sites without the real one's channels and settings. */
+function refuseSlip(typed: string, categories: string[]): void {
+  if (knownName(typed, categories) !== undefined || similarName(typed, categories) === undefined) return
+  const advice = 'If it is meant to be a new one, first add it under "categories:".'
   throw new UserError(`--category: ${unknownName('category', typed, categories)}\n${advice}`)
 }

@@ -56,3 +56,11 @@ test.each([
   await expect(addCommand(options, context)).rejects.toThrow(words)
   expect(text()).toBe(before)
 })
+
+test('a category that is like no other is created, and a listed site is said not to be in it', async () => {
+  const { context, text } = folderWith({ 'watchlist.yml': 'sites:\n  - a.example\n' })
+  await addCommand({ sites: ['a.example', 'b.example'], category: 'lookalikes ' }, context)
+  expect(soundWatchlist(text()).sites.map(({ categories }) => categories)).toEqual([[], ['lookalikes']])
+  expect(context.stdout).toContain('New categories: lookalikes')
+  expect(context.stderr).toContain('stays as it is: it was not put in lookalikes')
+})
