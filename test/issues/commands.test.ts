@@ -127,6 +127,16 @@ test('in a list, "all" is every site listed, unless more words follow', async ()
   ])
 })
 
+test('"/takedown all" keeps the date of an earlier request', async () => {
+  const { run, alerts, github, site, watchlist } = await startDesk()
+  watchlist.sites[1].takedown = { ...watchlist.sites[1].takedown, requested: '2026-11-20' }
+  await run(alerts(5, 'content', 'medium', { changeKey: 'kit' }))
+  github.comment(1, 'analyst', '/takedown all')
+  await run()
+  expect((await site('https://site-1.example/'))?.takedown.requested).toBe('2026-11-20')
+  expect((await site('https://site-2.example/'))?.takedown.requested).toMatch(/^2026-12-01T/)
+})
+
 test('a command behind pages of comments survives a failed call and a lost run', async () => {
   const { run, say, github, site } = await deskWithIssue()
   for (let n = 0; n < 210; n++) say('Any news?', 'stranger')

@@ -5,10 +5,11 @@ import { matchPattern, replacePattern } from '../../page/user-pattern.ts'
 import { findSite } from '../../watchlist/choose.ts'
 import { DAY_MS, parseDuration } from '../../watchlist/duration.ts'
 import { parsePattern } from '../../watchlist/pattern.ts'
+import type { Site } from '../../watchlist/site.ts'
 import { hostOf, normaliseSiteUrl } from '../../watchlist/site-url.ts'
 import { UserError } from '../../watchlist/user-error.ts'
 import { readRecord } from '../json-file.ts'
-import type { Decision } from '../verdicts.ts'
+import { applyVerdicts, type Decision } from '../verdicts.ts'
 import { type Command, splitFirstWord, unquote } from './commands.ts'
 import { type Marker, parseTag } from './marker.ts'
 import { type SubjectRecord, subjectPath } from './records.ts'
@@ -16,8 +17,8 @@ import { type SubjectRecord, subjectPath } from './records.ts'
 /** `/recheck` is the one command with no decision to store. */
 export type Order = { url: string; decision?: Decision }
 
-/** `urls` are the watchlist's sites; `marker` is that of the issue where the command was given, `at` that time. */
-type Setting = { records: Records; urls: string[]; marker: Marker; at: string }
+/** `sites` and `urls` are the watchlist's; `marker` is that of the issue where the command was given, `at` that time. */
+type Setting = { records: Records; sites: Site[]; urls: string[]; marker: Marker; at: string }
 
 const COMMANDS = ['snooze', 'mute', 'unmute', 'ignore', 'noise', 'takedown', 'recheck'] as const
 type CommandName = (typeof COMMANDS)[number]
@@ -32,7 +33,9 @@ export async function decide(command: Command, setting: Setting): Promise<Order[
   if (!name) throw new UserError(`The commands are /${COMMANDS.join(', /')}.`)
   const [host, rest] = marker.kind === 'site' ? ['', command.argument] : splitFirstWord(command.argument)
   if (host.toLowerCase() === 'all') {
-    return Promise.all(listedSites(name, rest, setting).map((url) => orderFor(url, name, rest, setting)))
+    const listed = listedSites(name, rest, setting)
+    const chosen = name === 'takedown' ? await notUnderTakedown(listed, setting.records) : listed
+    return Promise.all(chosen.map(({ url }) => orderFor(url, name, rest, setting)))
   }
   const url =
     marker.kind === 'site' ? urls.find((known) => siteId(known) === marker.key) : namedSite(urls, host, name)
@@ -66,7 +69,7 @@ async function orderFor(
 }
 
 /** The watchlist's sites that this issue lists. */
-function listedSites(name: CommandName, rest: string, { urls, marker }: Setting): string[] {
+function listedSites(name: CommandName, rest: string, { sites, marker }: Setting): Site[] {
   // In "/ignore all prices" and "/mute all but shop.example", the word does not mean every site.
   if (name === 'ignore') throw new UserError('It takes one site at a time, so put the host first.')
   if (rest && !(name === 'snooze' && parseDuration(rest))) {
@@ -74,9 +77,16 @@ function listedSites(name: CommandName, rest: string, { urls, marker }: Setting)
   }
   if (marker.more) throw new UserError('This list goes on in comments, so name each host on its own line.')
   const ids = new Set(marker.alerts?.map((tag) => parseTag(tag).subject))
-  const listed = urls.filter((url) => ids.has(siteId(url)))
+  const listed = sites.filter(({ url }) => ids.has(siteId(url)))
   if (listed.length === 0) throw new UserError('This issue lists no site of the watchlist.')
   return listed
+}
+
+/** A second request would start a new case, and lose the date of the first. */
+async function notUnderTakedown(sites: Site[], records: Records): Promise<Site[]> {
+  const others = (await applyVerdicts(records, sites)).filter(({ takedown }) => !takedown.requested)
+  if (others.length > 0) return others
+  throw new UserError('They are all under takedown already. To start a new case, name the host.')
 }
 
 /** Never by a part of a URL: a forgotten host must not make the next word pick some other site. */

@@ -38,7 +38,9 @@ export function hearer(
     const { decide } = await import('./decide.ts')
     for (const command of commands) {
       try {
-        hearing.orders.push(...(await decide(command, { records, urls, marker, at: comment.created_at })))
+        hearing.orders.push(
+          ...(await decide(command, { records, sites, urls, marker, at: comment.created_at })),
+        )
       } catch (error) {
         if (!(error instanceof UserError)) throw error
         hearing.refusals.push(
