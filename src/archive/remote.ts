@@ -7,7 +7,7 @@ export type PushResult =
 /** Why there is nowhere to push to, if so. */
 export function pushObstacle({ remote, branch }: Archive): string | undefined {
   if (!remote)
-    return 'this repository has no remote. Add one with "git remote add origin URL", or leave out --push.'
+    return 'this repository has no remote. Add one with "git remote add origin URL", or run without --push.'
   if (!branch) return 'HEAD is detached. Check out a branch, or set "branch:" in the watchlist.'
   return undefined
 }

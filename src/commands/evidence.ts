@@ -41,7 +41,7 @@ function whyNoEvidence({ url, versions }: CaseFile): string {
   if (versions.length === 0)
     return `There is no evidence on ${url}: it has not been visited. Run "revisitor run" first.`
   return (
-    `There is no evidence on ${url}. A response is kept with each high alert, and with any alert on a site ` +
+    `There is no evidence on ${url}. A response is kept with each high alert, and from the first visit to a site ` +
     'under takedown. "revisitor history" shows the versions that are stored.'
   )
 }

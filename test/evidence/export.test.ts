@@ -12,7 +12,9 @@ import { sha256 } from '../../src/page/digest.ts'
 import { loneSite } from '../../src/watchlist/lone-site.ts'
 import { testContext } from '../support/context.ts'
 import { HOME, visitServing } from '../support/looks.ts'
+import { pageOf, startMonitor } from '../support/monitor.ts'
 import { repositoryAt, tempFolder, tempRepository } from '../support/repository.ts'
+import { startWebServer } from '../support/web-server.ts'
 
 const SHOP = Buffer.from('<p>Soldes d\xe9t\xe9</p>\r\n\r\nWARC/1.1\r\n', 'latin1')
 const WENT_LIVE = {
@@ -184,4 +186,19 @@ test('with nothing to export, or nowhere to put it, the user is told what to do'
   store(repository, 2, 'live', { visit: shopVisit })
   expect(await run('cases/114.zip')).toBe(0)
   await expect(run('cases')).rejects.toThrow('Cannot write cases (EISDIR)')
+})
+
+test('asking for a takedown keeps the page as it then is, once, though nothing alerts', async () => {
+  const web = await startWebServer({ '/': pageOf('Cheap copies') })
+  const monitor = startMonitor({ sites: [web.url()] })
+  await monitor.run()
+  monitor.setWatchlist({ sites: [{ url: web.url(), takedown: '2026-12-01' }] })
+  expect((await monitor.run()).sites[0].alert).toBe(false)
+  await monitor.run()
+
+  const context = monitor.context()
+  expect(await evidenceCommand({ site: web.url(), out: 'case.zip' }, context)).toBe(0)
+  const files = Object.entries(unzipSync(readFileSync(join(monitor.root, 'case.zip'))))
+  const bodies = files.filter(([name]) => name.endsWith('response.body'))
+  expect(bodies.map(([, body]) => Buffer.from(body).toString())).toEqual([pageOf('Cheap copies')])
 })

@@ -14,6 +14,7 @@ test('from an empty folder to a printed diff, with git alone', async () => {
   expect(readFileSync(join(folder, '.github/workflows/monitor.yml'), 'utf8')).toContain(
     'uses: acme/revisitor@v1',
   )
+  expect((await revisitor(folder, ['run'])).stdout).toContain('revisitor add')
   expect((await revisitor(folder, ['add', web.url()])).code).toBe(0)
   expect((await revisitor(folder, ['run'])).stdout).toContain('First sight: 1')
   expect((await revisitor(folder, ['run'])).stdout).toContain('No site is due')

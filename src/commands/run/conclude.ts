@@ -12,6 +12,8 @@ import type { Survey } from './survey.ts'
 
 export type RunResult = {
   report: RunReport
+  /** How many sites the watchlist has, due or not. */
+  listed: number
   alerts: Alert[]
   troubles: Trouble[]
   /** Issue links, by site. */
@@ -24,19 +26,19 @@ type Delivered = Pick<RunResult, 'troubles' | 'issues'>
 
 /** Commits and pushes, then delivers, then commits what was delivered. Any step is safe to repeat. */
 export async function concludeRun(run: Run, surveys: Survey[]): Promise<RunResult> {
-  const { archive, context, options } = run
+  const { archive, context, options, watchlist } = run
   const recorded = await recordSurveys(run, surveys)
   const alerts = await unsilencedAlerts(archive, recorded.alerts, context.now())
-  if (!options.json && alerts.length > 0) context.out(renderShortlist(alerts, context.colour))
+  if (!options.json && alerts.length > 0) context.out(`${renderShortlist(alerts, context.colour)}\n`)
 
   const reports = new Map(recorded.reports.map((report) => [report.url, report]))
   const notVisited = run.due.map(({ url }) => url).filter((url) => !reports.has(url))
   const known = distinctTroubles(
     [...run.troubles, ...recorded.troubles, ...leftOver(notVisited)],
-    run.watchlist.secrets,
+    watchlist.secrets,
   )
   const delivered: Delivered = run.dryRun ? { troubles: [], issues: {} } : await deliver(run, recorded, known)
-  const troubles = distinctTroubles([...known, ...delivered.troubles], run.watchlist.secrets)
+  const troubles = distinctTroubles([...known, ...delivered.troubles], watchlist.secrets)
 
   if (recorded.commit) await tidy(archive)
 
@@ -48,6 +50,7 @@ export async function concludeRun(run: Run, surveys: Survey[]): Promise<RunResul
       notVisited,
       problems: troubles.map(({ message }) => message),
     },
+    listed: watchlist.sites.length,
     alerts,
     troubles,
     issues: delivered.issues,

@@ -30,6 +30,8 @@ export type Examination = {
   /** The stored shortcut, if it still holds for that snapshot and today's settings. */
   shortcut?: Shortcut
   weeklyTurn: boolean
+  /** This is the first visit since a takedown was requested. */
+  opensTakedown?: boolean
 }
 
 export async function examine(
@@ -45,7 +47,8 @@ export async function examine(
   const weeklyTurn = weeklyTurnCame(site.url, notes.visitedAt, now())
   const underTakedown = site.takedown.requested !== undefined
   const tally = notes.tally ?? {}
-  const basis = { site, version, originals, shortcut, weeklyTurn }
+  const opensTakedown = underTakedown && features?.takedown?.requested !== site.takedown.requested
+  const basis = { site, version, originals, shortcut, weeklyTurn, opensTakedown }
 
   // Once a week the page is fetched in full, as some servers answer 304 to anything.
   // A takedown is too: its rules need the page on every run.

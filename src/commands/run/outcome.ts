@@ -35,7 +35,7 @@ export async function outcomeOf(examination: Examination, blobs: Pick<BlobWriter
   const alert = alertOf(examination, kept)
   const contents = judgement.snapshot ? snapshotFiles(judgement.snapshot) : {}
   const screenshot = kept.response?.screenshot
-  const evidential = alert && (alert.severity === 'high' || site.takedown.requested !== undefined)
+  const evidential = isEvidence(examination, kept, alert)
   const all: Record<string, string | Uint8Array> = {
     ...contents,
     ...(screenshot && (alert || !version) && { [SCREENSHOT_FILE]: screenshot }),
@@ -53,6 +53,12 @@ export async function outcomeOf(examination: Examination, blobs: Pick<BlobWriter
     alert,
     ended: judgement.ended,
   }
+}
+
+function isEvidence({ site, judgement, opensTakedown }: Examination, kept: Visit, alert?: Alert): boolean {
+  if (alert) return alert.severity === 'high' || site.takedown.requested !== undefined
+  // Otherwise the first capture of a reported page could be its suspension notice.
+  return Boolean(opensTakedown && judgement.snapshot && kept.response)
 }
 
 function alertOf({ site, version, judgement }: Examination, kept: Visit): Alert | undefined {

@@ -12,11 +12,12 @@ export function printResult(result: RunResult, options: RunOptions, context: Con
   return troubles.length > 0 ? 1 : 0
 }
 
-function closingLine({ report, alerts, issues }: RunResult, { all, dryRun }: RunOptions): string {
+function closingLine({ report, listed, alerts, issues }: RunResult, { all, dryRun }: RunOptions): string {
   const { sites, notVisited, commit } = report
+  if (listed === 0) return 'The watchlist has no site. Add one with "revisitor add URL".'
   if (sites.length + notVisited.length === 0) {
     return all
-      ? 'There is no site to visit: none is listed, or all are paused or past their "until".'
+      ? 'There is no site to visit: all are paused or past their "until".'
       : 'No site is due. Add --all to visit them anyway.'
   }
   const states = Object.entries(countStates(sites)).filter(([, count]) => count > 0)

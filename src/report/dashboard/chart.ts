@@ -1,7 +1,7 @@
 import { STATES } from '../../page/page.ts'
+import { DAY_MS } from '../../watchlist/duration.ts'
 import type { Dashboard, Span } from './model.ts'
 
-export const DAY_MS = 86_400_000
 const MAX_COLUMNS = 60
 
 export function zeroCounts(): Record<string, number> {

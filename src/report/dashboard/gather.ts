@@ -70,7 +70,13 @@ function assemble(studies: Study[], { title, since, now }: Scope, partial: boole
   for (const { state } of sites) counts[state] = (counts[state] ?? 0) + 1
   const takedowns = entries(({ takedown }) => takedown).sort(byNeed)
   return {
-    ...{ title, generatedAt: now.toISOString(), since: since?.toISOString(), from, partial, counts, sites },
+    title,
+    generatedAt: now.toISOString(),
+    since: since?.toISOString(),
+    from,
+    partial,
+    counts,
+    sites,
     chart: chartOf(spans, from, now),
     shortlist: rankShortlist(
       entries(({ shortlisted }) => shortlisted),

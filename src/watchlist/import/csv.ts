@@ -18,7 +18,12 @@ function split(text: string, delimiter: string, to?: number): Row[] | CsvError {
   const rows: Row[] = []
   try {
     parse(text, {
-      ...{ delimiter, to, relax_column_count: true, relax_quotes: true, skip_empty_lines: true, ltrim: true },
+      delimiter,
+      to,
+      relax_column_count: true,
+      relax_quotes: true,
+      skip_empty_lines: true,
+      ltrim: true,
       on_record: (record, { lines }) => {
         const cells = record.map((cell) => cell.trim())
         const line = lines - record.join('').split('\n').length + 1

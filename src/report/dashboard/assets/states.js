@@ -7,10 +7,11 @@ export function statesSection(report, showState) {
     report.chart.some(({ counts }) => counts[state]),
   )
   const listed = Object.keys(report.counts).filter((state) => report.counts[state] || charted.includes(state))
+  const [first, last] = [day(report.from), day(report.generatedAt)]
   return section(
     'states',
     'Sites by state',
-    `From ${day(report.from)} to ${day(report.generatedAt)}.`,
+    first === last ? `On ${last}.` : `From ${first} to ${last}.`,
     charted.length > 0 && [stackedChart(report.chart, charted), chartFigures(report.chart, charted)],
     el(
       'table.counts',
