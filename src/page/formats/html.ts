@@ -11,7 +11,7 @@ import { revealEmails } from '../noise/email.ts'
 import type { Noise } from '../noise/noise.ts'
 import { maskLine, maskPhrases } from '../noise/phrases.ts'
 import { maskShortAge } from '../noise/relative-time.ts'
-import { emptySpamTrap, findSpamTraps, TRAP_NAME } from '../noise/spam-trap.ts'
+import { emptySpamTrap, findSpamTraps } from '../noise/spam-trap.ts'
 import type { Content } from './content.ts'
 
 const LEAST_OWN_TEXT = 100
@@ -21,7 +21,9 @@ export function readHtml(html: string, noise: Noise): Content {
   if (/data-cfemail|email-decode/i.test(html)) revealEmails(root, noise)
   const { title, elements, mentions } = factsOf(root)
   const framesAsServed = new Map<Branch, Attributes>()
+  const forms: Branch[] = []
   walk(root, (branch) => {
+    if (branch.name === 'form') forms.push(branch)
     if (branch.name === 'iframe') framesAsServed.set(branch, branch.attributes)
     clean(branch, noise)
     return true
@@ -30,7 +32,7 @@ export function readHtml(html: string, noise: Noise): Content {
   for (const parent of [root, ...descendants(root, ({ name }) => name === 'body')]) dropPassingScripts(parent)
 
   const adverts = findAdverts(root, noise)
-  const traps = TRAP_NAME.test(html) ? findSpamTraps(root, noise) : []
+  const traps = forms.flatMap((form) => findSpamTraps(form, noise))
   const uncutText = adverts.length + traps.length > 0 ? layOut(root.children).text : undefined
   const advertFrames = new Set(
     adverts.flatMap((advert) => descendants(advert, () => true)).map((branch) => framesAsServed.get(branch)),

@@ -4,14 +4,13 @@ import { type Branch, descendants } from '../html/tree.ts'
 import { holdsPaymentAddressOrPhone } from '../payment-details.ts'
 import type { Noise } from './noise.ts'
 
-/** A page that fails this has no trap. */
-export const TRAP_NAME = /honey-?pot|ohnohoney|gform_validation_container|wpforms-field-hp/i
+const TRAP_NAME = /honey-?pot|ohnohoney|gform_validation_container|wpforms-field-hp/i
 const FIELDS = tagSet('form input select textarea')
 const MAX_TEXT = 120
 
 /** A form's decoy for robots: one text field, kept out of sight, whose label is drawn at random. */
-export function findSpamTraps(root: Branch, noise: Noise): Branch[] {
-  return descendants(root, (branch) => isNamedTrap(branch) && !noise.watches(branch) && isDecoy(branch))
+export function findSpamTraps(form: Branch, noise: Noise): Branch[] {
+  return descendants(form, (branch) => isNamedTrap(branch) && !noise.watches(branch) && isDecoy(branch))
 }
 
 export function emptySpamTrap(trap: Branch, noise: Noise): void {
