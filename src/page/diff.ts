@@ -1,4 +1,4 @@
-import { diffArrays } from 'diff'
+import { diffArrays } from 'diff/lib/diff/array.js'
 import type { Diff, DiffLine } from './page.ts'
 import { linesOf } from './spacing.ts'
 

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { siteId } from '../../archive/layout.ts'
 import { SEVERITIES } from '../../watchlist/severity.ts'
 import type { Alert } from '../alert.ts'
