@@ -12,7 +12,7 @@ export type BlobWriter = {
   finish(): Promise<void>
 }
 
-// Neighbours in the stream are different sites, so seeking deltas is wasted; git repacks later.
+// Seeking deltas takes half as long again, and git repacks later.
 const FAST_IMPORT = ['-c', 'pack.compression=1', 'fast-import', '--quiet', '--depth=0']
 
 export function openBlobWriter(archive: Archive): BlobWriter {

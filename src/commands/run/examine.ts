@@ -1,3 +1,5 @@
+import { setImmediate } from 'node:timers/promises'
+import pLimit from 'p-limit'
 import type { Records } from '../../archive/draft.ts'
 import type { Notes, Shortcut } from '../../archive/ledger.ts'
 import { readFeatures, readSnapshot } from '../../archive/site-files.ts'
@@ -34,6 +36,8 @@ export type Examination = {
   opensTakedown?: boolean
 }
 
+const oneAtATime = pLimit(1)
+
 export async function examine(
   site: Site,
   notes: Notes & { visitedAt?: string },
@@ -57,6 +61,7 @@ export async function examine(
     visitor.visit(site, { validators, signal }),
     weeklyTurn || underTakedown ? visitor.registration(site, { urgent: underTakedown }) : undefined,
   ])
+  await awaitOwnTurn()
   let visit: Visit = { ...answer, registration }
   const notModified = validators !== undefined && visit.response?.status === 304
 
@@ -69,6 +74,11 @@ export async function examine(
   const stored = features && (await readSnapshot(records, site.url))
   const theCase = { site, stored, tally, originals, visits: [visit] }
   return { ...basis, judgement: await judgeInFull(theCase, examiner), visits: theCase.visits }
+}
+
+/** Answers come in waves. Taken one to a turn of the event loop, they let the next requests leave in between. */
+function awaitOwnTurn(): Promise<void> {
+  return oneAtATime(() => setImmediate())
 }
 
 function matches({ fingerprint }: Shortcut, { response, failure, at }: Visit, site: Site): boolean {
