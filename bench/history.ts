@@ -1,4 +1,4 @@
-// Times history, search, replay and the dashboard on generated archives: npm run build && node bench/history.ts
+// Times history, search, replay and the dashboard on generated archives: npm run bench:history
 import { execFileSync, spawnSync } from 'node:child_process'
 import { mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { cpus, loadavg, tmpdir } from 'node:os'
@@ -14,6 +14,7 @@ type Measure = { wall: number; cpu: number; stdout: string }
 
 const CLI = fileURLToPath(new URL('../dist/cli.js', import.meta.url))
 const COMMITS = 5000
+const REPLAYED_VERSIONS = 2000
 const DASHBOARD_SITES = 10_000
 const HOUR = 3_600_000
 const WORDS =
@@ -135,11 +136,11 @@ try {
 }
 
 // Replay reads and compares every page, so its rate depends on their size.
-for (const [size, versions, stored] of [
-  ['2 kB', 2000, await editions(50, 10)],
-  ['20 kB', 500, pages],
+for (const [size, stored] of [
+  ['2 kB', await editions(50, 10)],
+  ['20 kB', pages],
 ]) {
-  const root = generate(stored, 50, versions, (commit) => [[commit % 50, Math.floor(commit / 50)]])
+  const root = generate(stored, 50, REPLAYED_VERSIONS, (commit) => [[commit % 50, Math.floor(commit / 50)]])
   try {
     const replay = measure(root, 'replay', '--json')
     const judged = JSON.parse(replay.stdout).versions
