@@ -1,9 +1,10 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process'
 import { createHash } from 'node:crypto'
-import { createReadStream, createWriteStream } from 'node:fs'
+import { createWriteStream } from 'node:fs'
+import { open } from 'node:fs/promises'
 import { pipeline } from 'node:stream/promises'
 import type { Archive } from './archive.ts'
-import { outputOf, startGit } from './git.ts'
+import { outputOf, startGit, successOf } from './git.ts'
 
 /** Streams file contents into git's object store while visits go on, so no page waits in memory. */
 export type BlobWriter = {
@@ -50,10 +51,13 @@ export function openBlobWriter(archive: Archive): BlobWriter {
 export async function exportBlobs(archive: Archive, ids: string[], file: string): Promise<void> {
   const child = startGit(archive, ['pack-objects', '--stdout', '--quiet', '--window=0'])
   child.stdin.end(ids.map((id) => `${id}\n`).join(''))
-  await pipeline(child.stdout, createWriteStream(file))
+  await Promise.all([pipeline(child.stdout, createWriteStream(file)), successOf(child)])
 }
 
 export async function importBlobs(archive: Archive, file: string): Promise<void> {
+  const pack = await open(file)
   const child = startGit(archive, ['index-pack', '--stdin'])
-  await Promise.all([outputOf(child), pipeline(createReadStream(file), child.stdin)])
+  // Git may exit at the pack's checksum before the pipe is closed, so its exit alone is the verdict.
+  pipeline(pack.createReadStream(), child.stdin).catch(() => {})
+  await outputOf(child)
 }

@@ -44,13 +44,13 @@ export function startGit({ root, env }: Repository, args: string[]): ChildProces
   return child
 }
 
-export async function outputOf(child: ChildProcessWithoutNullStreams): Promise<Buffer> {
-  const [output, complaint, [exitCode]] = await Promise.all([
-    buffer(child.stdout),
-    text(child.stderr),
-    once(child, 'close'),
-  ])
+export async function successOf(child: ChildProcessWithoutNullStreams): Promise<void> {
+  const [complaint, [exitCode]] = await Promise.all([text(child.stderr), once(child, 'close')])
   if (exitCode !== 0) throw new GitError(undefined, complaint || `git was stopped by ${child.signalCode}`)
+}
+
+export async function outputOf(child: ChildProcessWithoutNullStreams): Promise<Buffer> {
+  const [output] = await Promise.all([buffer(child.stdout), successOf(child)])
   return output
 }
 

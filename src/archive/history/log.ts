@@ -1,9 +1,6 @@
-import { once } from 'node:events'
 import { createInterface } from 'node:readline'
-import { text } from 'node:stream/consumers'
-import { GitError } from 'simple-git'
 import type { Archive } from '../archive.ts'
-import { startGit } from '../git.ts'
+import { startGit, successOf } from '../git.ts'
 import { FEATURES_FILE, ROOT, SCREENSHOT_FILE, SITES_FOLDER, siteFolder } from '../layout.ts'
 
 /** A commit that wrote a site's features, with the ids of the blobs that it wrote. */
@@ -50,8 +47,7 @@ export async function readLog(archive: Archive, urls?: string[]): Promise<Map<st
     entries.push({ commit, features: blob })
     log.set(folder, entries)
   })
-  const [complaint, [exitCode]] = await Promise.all([text(child.stderr), once(child, 'close')])
-  if (exitCode !== 0) throw new GitError(undefined, complaint)
+  await successOf(child)
   for (const entries of log.values()) entries.reverse()
   return log
 }
