@@ -1,5 +1,5 @@
+import { groupBy } from '../page/group-by.ts'
 import type { Alert } from './alert.ts'
-import { groupBy } from './group-by.ts'
 import { counted, reasonsOf } from './shortlist.ts'
 
 /** One place in a shortlist. `alike` holds the rest of a campaign, and is empty for a change that stands alone. */

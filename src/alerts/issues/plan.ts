@@ -1,7 +1,7 @@
 import { digestOf } from '../../page/digest.ts'
+import { groupBy } from '../../page/group-by.ts'
 import type { Alert } from '../alert.ts'
 import { CAMPAIGN_SITES } from '../campaigns.ts'
-import { groupBy } from '../group-by.ts'
 import { byImportance } from '../shortlist.ts'
 import { hasFinding } from './life-cycle.ts'
 

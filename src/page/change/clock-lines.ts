@@ -13,9 +13,10 @@ const ANY_TIME = new RegExp(
 export function withClocksOf(other: string, text: string): string {
   if (!other.includes(PLACEHOLDER)) return text
   const shapeOf = (line: string): string => line.replace(ANY_TIME, PLACEHOLDER)
-  const clocked = other.split('\n').filter((line) => line.includes(PLACEHOLDER))
+  const lines = other.split('\n')
+  const clocked = lines.filter((line) => line.includes(PLACEHOLDER))
   const byShape = new Map(clocked.map((line) => [shapeOf(line), line]))
-  const known = new Set(other.split('\n'))
+  const known = new Set(lines)
   const match = (line: string): string => {
     const twin = known.has(line) ? undefined : byShape.get(shapeOf(line))
     const times = line.match(ANY_TIME)

@@ -1,3 +1,4 @@
+import { groupBy } from '../group-by.ts'
 import { type Branch, descendants, walk } from '../html/tree.ts'
 import type { Comparison } from '../page.ts'
 import { originIn } from '../registrable-domain.ts'
@@ -43,11 +44,7 @@ function targetsIn(root: Branch, read: (branch: Branch) => Target | undefined): 
 }
 
 function byLabel(targets: Target[]): Map<string, Target[]> {
-  const groups = new Map<string, Target[]>()
-  for (const target of targets) {
-    if (!groups.get(target.label)?.push(target)) groups.set(target.label, [target])
-  }
-  return groups
+  return groupBy(targets, ({ label }) => label)
 }
 
 /** Each of `others` pairs off one target with the same destination. */

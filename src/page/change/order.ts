@@ -1,5 +1,5 @@
 import { BLOCKS, HEADINGS, isShown, tagSet } from '../html/tags.ts'
-import { type Branch, classesOf, isBranch, type Node } from '../html/tree.ts'
+import { type Branch, classesOf, isBranch, type Node, withoutBlanks } from '../html/tree.ts'
 import { collapseSpace, linesOf } from '../spacing.ts'
 
 /** What a node shows, as a number that ignores the order of the whole items inside it. */
@@ -50,7 +50,7 @@ function itemOf(node: Node, idOf: (key: string) => number): Item | undefined {
 
 /** A heading in all but name: a row of header cells, or a block that is all bold or ends in a colon. */
 function isCaption({ name, children }: Branch, items: Item[]): boolean {
-  const content = children.filter((child) => isBranch(child) || child.trim() !== '')
+  const content = withoutBlanks(children)
   if (name === 'tr') return content.every((cell) => isBranch(cell) && cell.name === 'th')
   const [only] = content
   if (only === undefined || items.length > 1 || !BLOCKS.has(name)) return false

@@ -7,6 +7,10 @@ export function isBranch(node: Node): node is Branch {
   return typeof node !== 'string'
 }
 
+export function withoutBlanks(nodes: Node[]): Node[] {
+  return nodes.filter((node) => isBranch(node) || node.trim() !== '')
+}
+
 /** Visits the elements below `root` in document order, but not those inside one that returns false. */
 export function walk(root: Branch, visit: (branch: Branch) => boolean): void {
   for (const child of root.children) {

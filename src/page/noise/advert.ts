@@ -2,7 +2,7 @@ import { anyOf } from '../any-of.ts'
 import { titleOf } from '../html/facts.ts'
 import { layOut, textOf } from '../html/layout.ts'
 import { HEADINGS, tagSet } from '../html/tags.ts'
-import { type Branch, descendants, isBranch, type Node, ownText, walk } from '../html/tree.ts'
+import { type Branch, descendants, isBranch, type Node, ownText, walk, withoutBlanks } from '../html/tree.ts'
 import { holdsPaymentAddressOrPhone, pricesIn } from '../payment-details.ts'
 import type { Noise } from './noise.ts'
 import { maskLine } from './phrases.ts'
@@ -79,7 +79,7 @@ function isMarked({ name, attributes, children }: Branch): boolean {
 /** Publishers must label adverts, so many slots are a caption such as "Advertisement" and one thing under it. */
 function isCaptioned(children: Node[]): boolean {
   if (children.length > 5) return false
-  const [caption, ...rest] = children.filter((child) => isBranch(child) || child.trim() !== '')
+  const [caption, ...rest] = withoutBlanks(children)
   if (caption === undefined || rest.length !== 1 || !isBranch(caption)) return false
   return !NEVER_CAPTIONS.has(caption.name) && CAPTION.test(ownText(caption).trim())
 }

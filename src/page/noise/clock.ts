@@ -88,11 +88,8 @@ function isClock(match: RegExpExecArray, time: number): boolean {
   const offset = offsetOf(zone)
   return (offset === undefined ? ZONES : [offset]).some((candidate) => {
     // A cached page lags. Little lag is allowed where the zone is a guess, or any time would fit.
-    const mostLag = isUpdate
-      ? MINUTE_MS
-      : candidate === (offset ?? 0) || isLabelled
-        ? 5 * MINUTE_MS
-        : MINUTE_MS
+    const mayLag = !isUpdate && (candidate === (offset ?? 0) || isLabelled)
+    const mostLag = mayLag ? 5 * MINUTE_MS : MINUTE_MS
     const lag = ((time + candidate - shown + 1.5 * DAY_MS) % DAY_MS) - DAY_MS / 2
     return lag >= -MINUTE_MS && lag <= mostLag && (!date || namesDay(date, new Date(time + candidate - lag)))
   })

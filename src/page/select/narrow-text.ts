@@ -21,7 +21,8 @@ export function withoutMaskedLines(page: StoredPage, masks: Mask[]): Excerpt {
     const mask = byRegion.get(lineRegion(index))
     return !mask || !maskApplies(mask, excerptOf(line))
   })
-  return { markup: kept.join('\n'), text: kept.join('\n') }
+  const text = kept.join('\n')
+  return { markup: text, text }
 }
 
 function excerptOf(line: string): Excerpt {
