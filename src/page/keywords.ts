@@ -1,7 +1,7 @@
 import { domainToUnicode } from 'node:url'
 import { parsePattern } from '../watchlist/pattern.ts'
 import { hostOf } from '../watchlist/site-url.ts'
-import { fold, latinise, lookAlikesOf } from './look-alikes.ts'
+import { fold, foldLetters, foldSpaces, latinise, lookAlikesOf } from './look-alikes.ts'
 import { registrableDomain } from './registrable-domain.ts'
 import { matchPattern } from './user-pattern.ts'
 
@@ -18,11 +18,12 @@ const LETTER = /\p{L}/u
 export function finderIn(text: string): Finder {
   let folded: string | undefined
   return (keyword, options) => {
-    folded ??= fold(text)
+    // Spaces are left as they are, since a phrase can allow for them far faster.
+    folded ??= foldLetters(text)
     const pattern = parsePattern(keyword)
     if (!pattern) return holdsPhrase(folded, fold(keyword).trim(), options?.inWords ?? false)
     const caseless = new RegExp(pattern, `${pattern.flags.replace(/[gi]/g, '')}i`)
-    return matchPattern(caseless, text) || matchPattern(caseless, latinise(folded))
+    return matchPattern(caseless, text) || matchPattern(caseless, latinise(foldSpaces(folded)))
   }
 }
 
@@ -41,7 +42,7 @@ export function withoutOwnHost(text: string, url: string): string {
 function holdsPhrase(text: string, phrase: string, inWords: boolean): boolean {
   if (phrase === '') return false
   const pieces = [...phrase].map((char) => {
-    if (char === ' ' && inWords) return '[ _-]?'
+    if (char === ' ') return inWords ? '(?:\\s+|[_-])?' : '\\s+'
     const lookAlikes = lookAlikesOf(char)
     return lookAlikes ? `[${lookAlikes}]` : literally(char)
   })

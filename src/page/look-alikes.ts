@@ -32,6 +32,14 @@ const LATIN = new Map(GROUPS.toReversed().flatMap((group) => [...group].map((cha
 
 /** Drops what a reader does not notice: case, accents, invisible characters and kinds of space or quote. */
 export function fold(text: string): string {
+  return foldSpaces(foldLetters(text))
+}
+
+export function foldSpaces(text: string): string {
+  return text.replace(/\s{2,}|[^\S ]/g, ' ')
+}
+
+export function foldLetters(text: string): string {
   return (
     text
       .normalize('NFKD')
@@ -42,9 +50,7 @@ export function fold(text: string): string {
       .toLowerCase()
       .replaceAll('ß', 'ss')
       .replaceAll('ς', 'σ')
-      .replace(/[‘’ʼ]/g, "'")
-      .replace(/[‐–]/g, '-')
-      .replace(/\s{2,}|[^\S ]/g, ' ')
+      .replace(/[‘’ʼ‐–]/g, (mark) => ('‐–'.includes(mark) ? '-' : "'"))
   )
 }
 

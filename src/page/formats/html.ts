@@ -22,14 +22,16 @@ export function readHtml(html: string, noise: Noise): Content {
   const { title, elements, mentions } = factsOf(root)
   const framesAsServed = new Map<Branch, Attributes>()
   const forms: Branch[] = []
+  const bodies: Branch[] = []
   walk(root, (branch) => {
     if (branch.name === 'form') forms.push(branch)
+    if (branch.name === 'body') bodies.push(branch)
     if (branch.name === 'iframe') framesAsServed.set(branch, branch.attributes)
     clean(branch, noise)
     return true
   })
 
-  for (const parent of [root, ...descendants(root, ({ name }) => name === 'body')]) dropPassingScripts(parent)
+  for (const parent of [root, ...bodies]) dropPassingScripts(parent)
 
   const adverts = findAdverts(root, noise)
   const traps = forms.flatMap((form) => findSpamTraps(form, noise))

@@ -1,68 +1,90 @@
-import { Tokenizer } from 'htmlparser2'
+import { decodeHTML, decodeHTMLAttribute } from 'entities/decode'
+import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2'
 import { checkAttributeCount } from '../limits.ts'
+import { type Name, nameAt } from './names.ts'
 import type { Attributes, Branch } from './tree.ts'
 import { TreeBuilder } from './tree-builder.ts'
 
-const SOUND_NAME = /^[^"'<=\p{Cc}]+$/u
-
 /** One pass of htmlparser2's tokeniser. Comments and declarations are left out. Throws LimitError. */
 export function parseHtml(html: string): Branch {
-  const builder = new TreeBuilder()
-  let tag = ''
-  let attributes: Attributes = {}
-  let count = 0
-  let name = ''
-  let value = ''
-  const nameAt = nameReader(html)
-  const skip = (): void => {}
-  const tokenizer = new Tokenizer(
-    {},
-    {
-      ontext: (start, end) => builder.text(html.slice(start, end)),
-      ontextentity: (codePoint) => builder.text(String.fromCodePoint(codePoint)),
-      onopentagname(start, end) {
-        tag = nameAt(start, end)
-        attributes = {}
-        count = 0
-      },
-      onattribname(start, end) {
-        checkAttributeCount(++count)
-        name = nameAt(start, end)
-        value = ''
-      },
-      onattribdata(start, end) {
-        value += html.slice(start, end)
-      },
-      onattribentity(codePoint) {
-        value += String.fromCodePoint(codePoint)
-      },
-      onattribend() {
-        if (!(name in attributes) && SOUND_NAME.test(name)) attributes[name] = value
-      },
-      onopentagend: () => builder.open(tag, attributes, false),
-      onselfclosingtag: () => builder.open(tag, attributes, true),
-      onclosetag: (start, end) => builder.close(nameAt(start, end)),
-      oncdata: skip,
-      oncomment: skip,
-      ondeclaration: skip,
-      onprocessinginstruction: skip,
-      onend: skip,
-    },
-  )
+  const reader = new TokenReader(html)
+  // Looking for no entities, the tokeniser passes over text several times faster.
+  const tokenizer = new Tokenizer({ decodeEntities: false }, reader)
   tokenizer.write(html)
   tokenizer.end()
-  return builder.root
+  return reader.builder.root
 }
 
-/** Gives the same string for every use of a name, which makes all later look-ups of it quicker. */
-function nameReader(html: string): (start: number, end: number) => string {
-  const names = new Map<string, string>()
-  return (start, end) => {
-    const served = html.slice(start, end)
-    const known = names.get(served)
-    if (known !== undefined) return known
-    const name = served.toLowerCase()
-    names.set(served, name)
-    return name
+class TokenReader implements TokenizerCallbacks {
+  readonly builder = new TreeBuilder()
+  private readonly html: string
+  private tag!: Name
+  private attribute!: Name
+  private attributes: Attributes = {}
+  private count = 0
+  private value = ''
+  private inRawText = false
+  private nextAmpersand = -1
+
+  constructor(html: string) {
+    this.html = html
+  }
+
+  ontext(start: number, end: number): void {
+    const text = this.html.slice(start, end)
+    this.builder.text(!this.inRawText && this.hasAmpersand(start, end) ? decodeHTML(text) : text)
+  }
+
+  onopentagname(start: number, end: number): void {
+    this.tag = nameAt(this.html, start, end)
+    this.attributes = {}
+    this.count = 0
+  }
+
+  onattribname(start: number, end: number): void {
+    checkAttributeCount(++this.count)
+    this.attribute = nameAt(this.html, start, end)
+    this.value = ''
+  }
+
+  onattribdata(start: number, end: number): void {
+    const value = this.html.slice(start, end)
+    this.value = this.hasAmpersand(start, end) ? decodeHTMLAttribute(value) : value
+  }
+
+  onattribend(): void {
+    const { name, sound } = this.attribute
+    if (sound && (this.count === 1 || !(name in this.attributes))) this.attributes[name] = this.value
+  }
+
+  onopentagend(): void {
+    this.builder.open(this.tag.name, this.attributes, false)
+    this.inRawText = this.tag.opensRawText
+  }
+
+  onselfclosingtag(): void {
+    this.builder.open(this.tag.name, this.attributes, true)
+  }
+
+  onclosetag(start: number, end: number): void {
+    this.inRawText = false
+    this.builder.close(nameAt(this.html, start, end).name)
+  }
+
+  onattribentity(): void {}
+  ontextentity(): void {}
+  oncdata(): void {}
+  oncomment(): void {}
+  ondeclaration(): void {}
+  onprocessinginstruction(): void {}
+  onend(): void {}
+
+  /** Tokens come in order, so one search serves until its find has been passed. */
+  private hasAmpersand(start: number, end: number): boolean {
+    if (this.nextAmpersand < start) {
+      const found = this.html.indexOf('&', start)
+      this.nextAmpersand = found < 0 ? this.html.length : found
+    }
+    return this.nextAmpersand < end
   }
 }

@@ -1,7 +1,8 @@
+import { interned } from './names.ts'
 import type { Branch } from './tree.ts'
 
 export function tagSet(names: string): ReadonlySet<string> {
-  return new Set(names.split(/\s+/))
+  return new Set(names.split(/\s+/).map(interned))
 }
 
 export const VOID = tagSet(

@@ -2,7 +2,16 @@ import { anyOf } from '../any-of.ts'
 import { titleOf } from '../html/facts.ts'
 import { layOut, textOf } from '../html/layout.ts'
 import { HEADINGS, tagSet } from '../html/tags.ts'
-import { type Branch, descendants, isBranch, type Node, ownText, walk, withoutBlanks } from '../html/tree.ts'
+import {
+  type Attributes,
+  type Branch,
+  descendants,
+  isBranch,
+  type Node,
+  ownText,
+  walk,
+  withoutBlanks,
+} from '../html/tree.ts'
 import { holdsPaymentAddressOrPhone, pricesIn } from '../payment-details.ts'
 import type { Noise } from './noise.ts'
 import { maskLine } from './phrases.ts'
@@ -64,16 +73,17 @@ export function emptyAdvert(advert: Branch, noise: Noise): void {
 }
 
 function isMarked({ name, attributes, children }: Branch): boolean {
-  const { id, class: classes, 'aria-label': label } = attributes
-  const hasMark =
-    (classes !== undefined && MARKED.test(classes)) ||
-    (id !== undefined && MARKED.test(id)) ||
-    (label !== undefined && LABELLED.test(label)) ||
-    'data-ad-slot' in attributes ||
-    'data-ad-unit' in attributes ||
-    'data-ad' in attributes ||
-    ((name === 'div' || name === 'aside') && isCaptioned(children))
-  return hasMark && !NEVER_ADVERTS.has(name)
+  const marked = hasMark(attributes) || ((name === 'div' || name === 'aside') && isCaptioned(children))
+  return marked && !NEVER_ADVERTS.has(name)
+}
+
+function hasMark(attributes: Attributes): boolean {
+  for (const name in attributes) {
+    const marks = name === 'class' || name === 'id' ? MARKED : name === 'aria-label' ? LABELLED : undefined
+    if (marks?.test(attributes[name] as string)) return true
+    if (name === 'data-ad' || name === 'data-ad-slot' || name === 'data-ad-unit') return true
+  }
+  return false
 }
 
 /** Publishers must label adverts, so many slots are a caption such as "Advertisement" and one thing under it. */
