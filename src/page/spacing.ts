@@ -26,3 +26,10 @@ export function linesOf(text: string): string[] {
 export function wordsOf(text: string): string[] {
   return text.match(/\S+/g) ?? []
 }
+
+export function countWords(text: string): number {
+  const word = /\S+/g
+  let count = 0
+  while (word.test(text)) count++
+  return count
+}

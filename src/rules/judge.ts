@@ -5,7 +5,7 @@ import { type Assessment, assess } from './assess.ts'
 import { readBefore } from './before.ts'
 import { learnFacts } from './facts.ts'
 import type { Case, Judgement } from './judgement.ts'
-import { type Look, readLook, readRefused } from './look.ts'
+import { type Look, pageReader, readLook, readRefused } from './look.ts'
 import { weighLooks } from './second-look.ts'
 
 /** What the rules would like fetched before the judgement stands. */
@@ -16,7 +16,8 @@ export async function judge(theCase: Case): Promise<Judgement & Wishes> {
   if (!first || first.failure?.code === 'no-browser') return unjudged(theCase)
   // A second look asks for the page alone, so it shares what the first learnt of the domain.
   const visits = [first, ...(second ? [{ ...second, ...learnFacts(first, second) }] : [])]
-  const assessment = await assessVisits(theCase, visits, (visit) => readLook(visit, theCase)).catch(
+  const read = pageReader(theCase.site)
+  const assessment = await assessVisits(theCase, visits, (visit) => readLook(visit, theCase, read)).catch(
     (error: unknown) => {
       if (!(error instanceof LimitError)) throw error
       // The page was read, and the limit was met in comparing it.

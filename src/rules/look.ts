@@ -1,12 +1,14 @@
+import { isDeepStrictEqual } from 'node:util'
 import { sha256 } from '../page/digest.ts'
 import { withoutIgnored } from '../page/ignore.ts'
 import { copiedFrom } from '../page/likeness.ts'
 import { LimitError } from '../page/limit-error.ts'
 import type { Page, Signals, State } from '../page/page.ts'
 import { readPage } from '../page/read.ts'
+import { remembering } from '../page/remember.ts'
 import { signalsOf } from '../page/signals.ts'
 import { classifyState } from '../page/states/classify.ts'
-import type { Redirect, Response, Visit } from '../visit/visit.ts'
+import { headerOf, type Redirect, type Response, type Visit } from '../visit/visit.ts'
 import type { Site } from '../watchlist/site.ts'
 import { isOfficial, leadsToOfficial } from './destination.ts'
 import { type Facts, learnFacts } from './facts.ts'
@@ -38,12 +40,26 @@ export type Look = Facts & {
 /** How much of a page that is over a limit is still searched for keywords and forms. */
 const FIRST_PART_BYTES = [512 * 1024, 32 * 1024, 1024]
 
-export async function readLook(visit: Visit, theCase: Case): Promise<Look> {
-  const { site } = theCase
+type Served = { response: Response; at: string }
+
+/** For the looks of one run, which often bring the very same bytes. */
+export function pageReader(site: Site): (served: Served) => Promise<Page> {
+  const essence = ({ response }: Served): unknown[] => [
+    response.body,
+    response.rendered,
+    headerOf(response, 'content-type'),
+  ]
+  return remembering(
+    ({ response, at }: Served) => readPage(response, site, new Date(at)),
+    (one, other) => isDeepStrictEqual(essence(one), essence(other)),
+  )
+}
+
+export async function readLook(visit: Visit, theCase: Case, read = pageReader(theCase.site)): Promise<Look> {
   const { response, failure } = visit
   if (response && failure) return readRefused(visit, failure.message, theCase)
   try {
-    return await lookAt(visit, response && (await readPage(response, site, new Date(visit.at))), theCase)
+    return await lookAt(visit, response && (await read({ response, at: visit.at })), theCase)
   } catch (error) {
     if (!(error instanceof LimitError)) throw error
     return readRefused(visit, error.message, theCase)

@@ -33,8 +33,9 @@ test('the same text is read from any declared encoding, and from one that the si
     await read('<p>żółw</p>'),
     await read(latin2, { type: 'text/html; charset=iso-8859-2' }),
     await read(latin2, { type: 'text/html; charset=utf-8', reading: { charset: 'iso-8859-2' } }),
+    await read(Buffer.from('\ufeff<p>żółw</p>', 'utf16le'), { type: 'text/html; charset=utf-8' }),
   ]
-  expect(pages.map(({ text }) => text)).toEqual(['żółw', 'żółw', 'żółw'])
+  expect(pages.map(({ text }) => text)).toEqual(['żółw', 'żółw', 'żółw', 'żółw'])
 })
 
 test('a stored page still shows its forms, script hosts and redirect', async () => {

@@ -37,7 +37,8 @@ test.each([
 
 test("a brand's terms match inside words", () => {
   expect(finderIn('MyAcmeOutlet')('acme', { inWords: true })).toBe(true)
-  expect(finderIn('AcmeBank')('acme bank', { inWords: true })).toBe(true)
+  for (const text of ['AcmeBank', 'acme-bank', 'Acme \n Bank'])
+    expect(finderIn(text)('acme bank', { inWords: true })).toBe(true)
 })
 
 test('any word is found between any others', () => {

@@ -1,6 +1,7 @@
 import type { Comparison } from '../page.ts'
-import { wordsOf } from '../spacing.ts'
+import { countWords, wordsOf } from '../spacing.ts'
 import { matchWords } from './match-words.ts'
+import { spareEnds } from './spare-ends.ts'
 
 const MAX_WORDS = 200
 const MAX_WORD_LENGTH = 100
@@ -10,8 +11,10 @@ export function differenceOf(
   beforeText: string,
   afterText: string,
 ): Pick<Comparison, 'difference' | 'removed' | 'added'> {
-  const before = wordsOf(beforeText)
-  const after = wordsOf(afterText)
+  const { start, end } = spareEnds(beforeText, afterText)
+  const before = wordsOf(beforeText.slice(start, beforeText.length - end))
+  const after = wordsOf(afterText.slice(start, afterText.length - end))
+  const shared = countWords(afterText.slice(0, start)) + countWords(afterText.slice(afterText.length - end))
   const matching = matchWords(before, after)
   const unmatched = (words: string[], matched: Uint8Array): string[] =>
     words
@@ -22,9 +25,9 @@ export function differenceOf(
           ? `${[...word.slice(0, MAX_WORD_LENGTH + 1)].slice(0, -1).join('')}…`
           : word,
       )
-  const total = before.length + after.length
+  const total = before.length + after.length + 2 * shared
   return {
-    difference: total === 0 ? 0 : Number((1 - (2 * matching.matched) / total).toPrecision(4)),
+    difference: total === 0 ? 0 : Number((1 - (2 * (matching.matched + shared)) / total).toPrecision(4)),
     removed: unmatched(before, matching.before),
     added: unmatched(after, matching.after),
   }

@@ -1,6 +1,6 @@
 import { textOf } from '../html/layout.ts'
 import { HEADINGS, isShown, tagSet } from '../html/tags.ts'
-import { type Branch, classesOf, descendants, isBranch, ownText } from '../html/tree.ts'
+import { areIdentical, type Branch, classesOf, descendants, isBranch, ownText } from '../html/tree.ts'
 import { MAX_REGION_TEXT } from '../masks/maskable.ts'
 import { collapseSpace } from '../spacing.ts'
 import { targetOf } from './targets.ts'
@@ -14,6 +14,8 @@ type Pair = { before: Branch; after: Branch }
 type Trail = Pair[]
 
 export const MAX_REGIONS = 8
+/** Each level looks again at all that is below it, which a deep page would make slow. */
+const MAX_SHORTCUT_DEPTH = 32
 const WHOLE_PAGE = tagSet('html body main')
 const PLAIN_NAME = /^[A-Za-z][\w-]*$/
 
@@ -39,7 +41,9 @@ function areFewAndSmall(trails: Trail[]): boolean {
 }
 
 function regionsAt(trails: Trail[], roots: Pair): Region[] {
-  const names = [uniqueNames(roots.before), uniqueNames(roots.after)]
+  const candidates = trails.flat().filter(({ after }) => namesOf(after).length > 0)
+  const tags = new Set(candidates.map(({ after }) => after.name))
+  const names = [uniqueNames(roots.before, tags), uniqueNames(roots.after, tags)]
   const regions: Region[] = []
   for (const trail of trails) {
     const selector = selectorOf(trail, (name) => names.every((unique) => unique.has(name)))
@@ -56,6 +60,7 @@ function endOf(trail: Trail): Pair {
 
 function differences(trail: Trail): Trail[] {
   const pair = endOf(trail)
+  if (trail.length <= MAX_SHORTCUT_DEPTH && areIdentical(pair.before, pair.after)) return []
   const olds = shownChildren(pair.before)
   const news = shownChildren(pair.after)
   const isAligned = olds.length === news.length && olds.every(({ name }, index) => name === news[index]?.name)
@@ -111,10 +116,12 @@ function namesOf(branch: Branch): string[] {
   return [...(PLAIN_NAME.test(id) ? [`#${id}`] : []), ...classes.map((name) => `${branch.name}.${name}`)]
 }
 
-function uniqueNames(root: Branch): Set<string> {
+/** Of all ids, and of the classes of these tags. */
+function uniqueNames(root: Branch, tags: Set<string>): Set<string> {
   const once = new Set<string>()
   const seen = new Set<string>()
-  for (const name of descendants(root, () => true).flatMap(namesOf)) {
+  const named = descendants(root, ({ name, attributes }) => tags.has(name) || 'id' in attributes)
+  for (const name of named.flatMap(namesOf)) {
     if (seen.has(name)) once.delete(name)
     else once.add(name)
     seen.add(name)

@@ -35,3 +35,11 @@ export function ownText(branch: Branch): string {
 export function classesOf(branch: Branch): string[] {
   return branch.attributes.class?.split(' ') ?? []
 }
+
+export function areIdentical(one: Node, other: Node): boolean {
+  if (!isBranch(one) || !isBranch(other)) return one === other
+  if (one.name !== other.name || one.children.length !== other.children.length) return false
+  for (const name in one.attributes) if (one.attributes[name] !== other.attributes[name]) return false
+  for (const name in other.attributes) if (!(name in one.attributes)) return false
+  return one.children.every((child, index) => areIdentical(child, other.children[index] as Node))
+}

@@ -1,0 +1,68 @@
+// Each quick way must give what the plain way gives.
+import fc from 'fast-check'
+import { parseDocument } from 'htmlparser2'
+import { expect, test } from 'vitest'
+import { differenceOf } from '../../src/page/change/difference.ts'
+import { matchWords } from '../../src/page/change/match-words.ts'
+import { spareEnds } from '../../src/page/change/spare-ends.ts'
+import { parseHtml } from '../../src/page/html/parse.ts'
+import { collapseSpace, wordsOf } from '../../src/page/spacing.ts'
+
+const RUNS = { seed: 11, numRuns: 200 }
+
+test('leaving out the shared ends of long texts changes neither the score nor the words', () => {
+  const lines = Array.from(
+    { length: 900 },
+    (_, line) => `the item${line} of shelf${line % 7} costs ${line * 3}`,
+  )
+  const word = fc.constantFrom('the', 'of', 'costs', 'oak', 'elm', '\n')
+  let spared = 0
+  fc.assert(
+    fc.property(fc.nat(30_000), fc.nat(200), fc.array(word, { maxLength: 12 }), (at, cut, put) => {
+      const before = lines.join('\n')
+      const after = before.slice(0, at) + put.join(' ') + before.slice(at + cut)
+      const { start, end } = spareEnds(before, after)
+      if (start > 0 && end > 0) spared++
+      const [olds, news] = [wordsOf(before), wordsOf(after)]
+      const matching = matchWords(olds, news)
+      expect(differenceOf(before, after)).toEqual({
+        difference: Number((1 - (2 * matching.matched) / (olds.length + news.length)).toPrecision(4)),
+        removed: olds.filter((_, index) => !matching.before[index]),
+        added: news.filter((_, index) => !matching.after[index]),
+      })
+    }),
+    { ...RUNS, numRuns: 100 },
+  )
+  expect(spared).toBeGreaterThan(20)
+})
+
+test('entities are decoded where and as the tokeniser would decode them', () => {
+  const piece = fc.constantFrom(...'&amp; &amp &copy &#65 &#x41; &# & &notit; &#0; = x 1 ;'.split(' '))
+  const text = fc.array(piece, { minLength: 1, maxLength: 6 }).map((pieces) => pieces.join(''))
+  const tag = fc.constantFrom('p', 'P', 'title', 'script', 'STYLE', 'textarea', 'xmp')
+  const lighten = (node) =>
+    node.data ?? { name: node.name, attributes: { ...node.attribs }, children: node.children.map(lighten) }
+  fc.assert(
+    fc.property(tag, text, text, text, (name, value, inside, after) => {
+      const html = `<${name} a="${value}" b=${value} A=again>${inside}</${name}>${after}<i>plain</i>`
+      expect(parseHtml(html).children).toEqual(parseDocument(html).children.map(lighten))
+    }),
+    RUNS,
+  )
+})
+
+test('a page with more names than are remembered keeps each of them', () => {
+  const names = Array.from({ length: 3000 }, (_, index) => `x-${index}`)
+  const html = names.map((name) => `<${name} ${name}></${name}>`).join('')
+  expect(parseHtml(html).children).toEqual(
+    names.map((name) => ({ name, attributes: { [name]: '' }, children: [] })),
+  )
+})
+
+test('no kind of space or control character passes for tidy', () => {
+  const characters = Array.from({ length: 0x10000 }, (_, code) => String.fromCharCode(code))
+  const untidy = characters.filter((character) => /[^\S ]|[\p{Cc}\u00ad\u200b\u2060]/u.test(character))
+  expect(characters.filter((character) => collapseSpace(`a${character}b`) !== `a${character}b`)).toEqual(
+    untidy,
+  )
+})
