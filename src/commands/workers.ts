@@ -19,14 +19,14 @@ export type Workers = {
 }
 
 export const HEAP_LIMIT_MB = 400
-const MAX_THREADS = 4
+export const MAX_THREADS = 4
 
 /** Threads that read pages, started when first needed. With none, the work is done in this thread, unguarded. */
 export function openWorkers(threads = Math.min(availableParallelism(), MAX_THREADS)): Workers {
   if (threads === 0) return { warmUp() {}, run: runHere, close: async () => {} }
   const whenFree = pLimit(threads)
   let pool: Promise<Tinypool> | undefined
-  const started = (): Promise<Tinypool> => (pool ??= startPool(threads))
+  const started = (): Promise<Tinypool> => (pool ??= startPool('rules/tasks', 'judge', threads))
   return {
     warmUp: () => void started(),
     run: (name, input, deadlineMs) =>
@@ -41,12 +41,19 @@ async function runHere(name: keyof Tasks, input: unknown): Promise<never> {
   return (await import('../rules/tasks.ts'))[name](input as never) as never
 }
 
-async function startPool(threads: number): Promise<Tinypool> {
+/** `module` is a path in the source folder, and `name` the export that runs when a task names none. */
+export async function startPool(
+  module: string,
+  name: string,
+  threads: number,
+  tasksEach = 1,
+): Promise<Tinypool> {
   const { Tinypool } = await import('tinypool')
   return new Tinypool({
     // The Action runs the TypeScript source, and the CLI the built JavaScript.
-    filename: new URL(`../rules/tasks${extname(import.meta.url)}`, import.meta.url).href,
-    name: 'judge',
+    filename: new URL(`../${module}${extname(import.meta.url)}`, import.meta.url).href,
+    name,
+    concurrentTasksPerWorker: tasksEach,
     minThreads: threads,
     maxThreads: threads,
     resourceLimits: { maxOldGenerationSizeMb: HEAP_LIMIT_MB, maxYoungGenerationSizeMb: 24 },

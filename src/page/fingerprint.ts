@@ -10,14 +10,13 @@ import { Noise } from './noise/noise.ts'
 import { withoutTracking } from './noise/url.ts'
 
 /** Raise it with any change to how pages are read, so that every page is read afresh once. */
-const READER_VERSION = 4
+const READER_VERSION = 5
 
 const MAX_SCANNED = 2_000_000
 
 /** Equal for two responses only when reading them in full would give the same page. */
 export function fingerprintOf(response: Response, site: Site, now: Date): string {
   const { status, finalUrl, rendered } = response
-  const { keepSource, compare, charset } = site.reading
   const envelope = [
     READER_VERSION,
     status,
@@ -26,13 +25,16 @@ export function fingerprintOf(response: Response, site: Site, now: Date): string
     rendered,
   ]
   const hash = createHash('sha256').update(JSON.stringify(envelope))
-  const needsBytes = keepSource || compare === 'exact' || site.judging.keywordsIn === 'source'
-  if (needsBytes || response.body.length > MAX_SCANNED || kindOf(response) !== 'html')
-    hash.update(response.body)
-  else {
+  if (isScanned(response, site)) {
     const noise = new Noise(site, timeOf(response, now))
-    const html = withoutFreshTokens(decodeBody(response, charset), noise)
+    const html = withoutFreshTokens(decodeBody(response, site.reading.charset), noise)
     hash.update(`${clocksIn(html, noise)}\n`).update(html)
-  }
+  } else hash.update(response.body)
   return hash.digest('hex').slice(0, 32)
+}
+
+/** Whether the fingerprint passes over fresh tokens. Otherwise it is a hash of the bytes. */
+export function isScanned(response: Response, { reading, judging }: Site): boolean {
+  const needsBytes = reading.keepSource || reading.compare === 'exact' || judging.keywordsIn === 'source'
+  return !needsBytes && response.body.length <= MAX_SCANNED && kindOf(response) === 'html'
 }

@@ -3,13 +3,13 @@ import pLimit from 'p-limit'
 import type { Records } from '../../archive/draft.ts'
 import type { Notes, Shortcut } from '../../archive/ledger.ts'
 import { readFeatures, readSnapshot } from '../../archive/site-files.ts'
-import { fingerprintOf } from '../../page/fingerprint.ts'
 import type { Case, Judgement, Original } from '../../rules/judgement.ts'
 import { judgeUnchanged } from '../../rules/unchanged.ts'
 import type { Visit } from '../../visit/visit.ts'
 import type { Visitor } from '../../visit/visitor.ts'
 import type { Site } from '../../watchlist/site.ts'
 import { weeklyTurnCame } from './due.ts'
+import type { Fingerprinter } from './fingerprinter.ts'
 import type { Judge } from './limited-judge.ts'
 import { sealOf, versionOf } from './shortcut.ts'
 
@@ -17,6 +17,7 @@ export type Examiner = {
   records: Records
   visitor: Visitor
   judge: Judge
+  fingerprinter: Fingerprinter
   originalsFor(site: Site): Original[]
   signal: AbortSignal
   now(): Date
@@ -65,7 +66,7 @@ export async function examine(
   let visit: Visit = { ...answer, registration }
   const notModified = validators !== undefined && visit.response?.status === 304
 
-  if (features && shortcut && (notModified || matches(shortcut, visit, site))) {
+  if (features && shortcut && (notModified || (await matches(shortcut, visit, site, examiner)))) {
     const judgement = judgeUnchanged({ site, features, tally, visit })
     if (judgement) return { ...basis, visits: [visit], judgement }
   }
@@ -81,8 +82,10 @@ function awaitOwnTurn(): Promise<void> {
   return oneAtATime(() => setImmediate())
 }
 
-function matches({ fingerprint }: Shortcut, { response, failure, at }: Visit, site: Site): boolean {
-  return response !== undefined && !failure && fingerprintOf(response, site, new Date(at)) === fingerprint
+async function matches(shortcut: Shortcut, visit: Visit, site: Site, examiner: Examiner): Promise<boolean> {
+  const { response, failure, at } = visit
+  if (!response || failure) return false
+  return (await examiner.fingerprinter.of(response, site, new Date(at))) === shortcut.fingerprint
 }
 
 /** Gives the rules whatever more they ask for, adding it to the case's visits. */

@@ -9,6 +9,7 @@ import type { Original } from '../../rules/judgement.ts'
 import { createVisitor } from '../../visit/visitor.ts'
 import type { Site } from '../../watchlist/site.ts'
 import { type Examination, type Examiner, examine } from './examine.ts'
+import { openFingerprinter } from './fingerprinter.ts'
 import type { Run } from './open-run.ts'
 import { findOutage } from './outage.ts'
 import { type Outcome, outcomeOf } from './outcome.ts'
@@ -44,10 +45,13 @@ export async function surveySites(run: Run, sites: Site[], spool: string): Promi
   const blobs = run.dryRun ? NO_BLOBS : openBlobWriter(archive)
   const signal = endOfVisiting(run)
   const originals = new Map<string, Omit<Original, 'brand'>>()
+  const known = sites.filter(({ url }) => notesOf(ledger, url).shortcut)
+  const fingerprinter = openFingerprinter(known.length, run.options.workers)
   const examiner: Examiner = {
     records: archive,
     visitor,
     judge: run.judge,
+    fingerprinter,
     signal,
     now: context.now,
     originalsFor: (site) => originalsOf(site, originals),
@@ -87,7 +91,7 @@ export async function surveySites(run: Run, sites: Site[], spool: string): Promi
     await visitor.each(others, signal, async (site) => void (await visit(site)))
   } finally {
     context.progress?.('')
-    await Promise.all([visitor.close(), blobs.finish()])
+    await Promise.all([visitor.close(), blobs.finish(), fingerprinter.close()])
   }
   return discountOutage(survey, run)
 }
