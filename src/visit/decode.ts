@@ -9,8 +9,7 @@ export function decodeBody(response: Response, charset?: string): string {
     userEncoding: response.rendered ? 'utf-8' : charset,
     transportLayerEncodingLabel: declared,
     defaultEncoding: 'utf-8',
-    // Nearly every server says UTF-8, and then only a byte-order mark is worth seeking.
-    maxBytes: declared?.toLowerCase() === 'utf-8' ? 3 : 8192,
+    maxBytes: 8192,
   })
   // Unlike TextDecoder, this does not throw on a label that a hostile page may choose, such as ISO-2022-KR.
   return legacyHookDecode(response.body, encoding)

@@ -1,7 +1,11 @@
 import { randomBytes } from 'node:crypto'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
+// The built code, since a thread on Node 20 cannot load TypeScript.
+import { openFingerprinter } from '../../dist/commands/run/fingerprinter.js'
+import { fingerprintOf } from '../../src/page/fingerprint.ts'
 import { revisitor } from '../support/cli.ts'
 import { pageOf, watchlistText } from '../support/monitor.ts'
+import { MORNING, responseOf, siteReading } from '../support/page-reading.ts'
 import { tempRepository } from '../support/repository.ts'
 import { startWebServer } from '../support/web-server.ts'
 
@@ -20,4 +24,12 @@ test('on a list long enough for threads to take the fingerprints, one changed wo
   const report = JSON.parse(stdout)
   expect({ code, stderr, visited: report.sites.length }).toEqual({ code: 0, stderr: '', visited: 200 })
   expect(report.sites.filter(({ alert }) => alert).map(({ url }) => url)).toEqual([web.url('/137')])
+})
+
+test('a thread gives the fingerprint that the run stored', async () => {
+  const fingerprinter = openFingerprinter(1000)
+  onTestFinished(fingerprinter.close)
+  const response = responseOf(pageOf('Żagle, at 09:17:41 <script nonce="9f86d081884c7d65"></script>'))
+  for (const site of [siteReading(), siteReading({ compare: 'exact' })])
+    expect(await fingerprinter.of(response, site, MORNING)).toBe(fingerprintOf(response, site, MORNING))
 })
