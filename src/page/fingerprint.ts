@@ -10,7 +10,7 @@ import { Noise } from './noise/noise.ts'
 import { withoutTracking } from './noise/url.ts'
 
 /** Raise it with any change to how pages are read, so that every page is read afresh once. */
-const READER_VERSION = 5
+export const READER_VERSION = 5
 
 const MAX_SCANNED = 2_000_000
 

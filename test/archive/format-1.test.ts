@@ -10,7 +10,7 @@ import { gitHubForTest, pageOf, startClock, startMonitor } from '../support/moni
 import { startWebServer } from '../support/web-server.ts'
 
 // The fixture was written by the first release. Never regenerate it: every later release must open it as it is.
-test('an archive in format 1 opens whole: pages, ledger, verdicts, outbox and evidence', async () => {
+async function openFixture() {
   const web = await startWebServer(formatOneRoutes())
   const clock = startClock('2026-12-01T17:00:00Z')
   const github = await gitHubForTest(clock.now)
@@ -18,7 +18,11 @@ test('an archive in format 1 opens whole: pages, ledger, verdicts, outbox and ev
   cpSync(join(PROJECT, 'test/fixtures/format-1'), monitor.root, { recursive: true })
   monitor.git('add', '.')
   monitor.git('commit', '-qm', 'An archive in format 1')
+  return { web, github, monitor }
+}
 
+test('an archive in format 1 opens whole: pages, ledger, verdicts, outbox and evidence', async () => {
+  const { web, github, monitor } = await openFixture()
   expect(await monitor.run({ all: false })).toMatchObject({ code: 0, sites: [] })
   expect(github.posts().join()).toContain('Asks for a password')
   const unchanged = await monitor.run()
@@ -36,4 +40,14 @@ test('an archive in format 1 opens whole: pages, ledger, verdicts, outbox and ev
   expect(JSON.parse(context.stdout)).toHaveLength(2)
   expect(await evidenceCommand({ site: '/shop', out: 'case.zip' }, context)).toBe(0)
   expect(await reportCommand({ out: 'dashboard' }, context)).toBe(0)
+})
+
+test("an earlier reader's fingerprints are all replaced by the first run after the upgrade", async () => {
+  const { monitor } = await openFixture()
+  const fingerprints = () =>
+    monitor.git('grep', '-Eoh', '"fingerprint":"\\w+"', '--', 'snapshots/ledger').split('\n')
+  const earlier = fingerprints()
+  await monitor.run()
+  expect(fingerprints().filter((fingerprint) => earlier.includes(fingerprint))).toEqual([])
+  expect(fingerprints()).toHaveLength(earlier.length)
 })

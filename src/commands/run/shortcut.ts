@@ -1,6 +1,6 @@
 import type { Shortcut } from '../../archive/ledger.ts'
 import { digestOf } from '../../page/digest.ts'
-import { fingerprintOf } from '../../page/fingerprint.ts'
+import { fingerprintOf, READER_VERSION } from '../../page/fingerprint.ts'
 import type { Original } from '../../rules/judgement.ts'
 import type { Features } from '../../rules/snapshot.ts'
 import { headerOf, type Visit } from '../../visit/visit.ts'
@@ -11,7 +11,7 @@ export function versionOf(features: Features | undefined): string | undefined {
   return features && digestOf(features)
 }
 
-/** Changes with the snapshot and with any setting that bears on what is fetched or found. It holds no secret. */
+/** Changes with the reader, the snapshot and any setting that bears on what is fetched or found. It holds no secret. */
 export function sealOf(
   { request, reading, judging, takedown }: Site,
   version: string | undefined,
@@ -19,7 +19,15 @@ export function sealOf(
 ): string {
   const { method, headers, userAgent, render, waitFor } = request
   const asked = [method, Object.keys(headers), userAgent, render, waitFor]
-  return digestOf([version, asked, reading, judging, takedown, originals.map(({ url }) => url)])
+  return digestOf([
+    READER_VERSION,
+    version,
+    asked,
+    reading,
+    judging,
+    takedown,
+    originals.map(({ url }) => url),
+  ])
 }
 
 export function shortcutFor(
