@@ -18,7 +18,7 @@ const LETTER = /\p{L}/u
 export function finderIn(text: string): Finder {
   let folded: string | undefined
   return (keyword, options) => {
-    // Spaces are left as they are, since a phrase can allow for them far faster.
+    // Spaces are left as they are, since a phrase can allow for them without another pass.
     folded ??= foldLetters(text)
     const pattern = parsePattern(keyword)
     if (!pattern) return holdsPhrase(folded, fold(keyword).trim(), options?.inWords ?? false)

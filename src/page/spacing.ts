@@ -1,4 +1,4 @@
-/** Letters, punctuation and signs. Read in one sweep, they take half the time of a search for the rest. */
+/** Letters, punctuation and signs. One sweep over them is quicker than a search for the rest. */
 const TIDY = /^[ -~¡-¬®-\u167f\u2010-\u2027\u2070-\u2fff\u3001-\ufefe\uff00-\uffff]*$/
 const INDENT = /^[ \n\t\r]+$/
 const INVISIBLE = /[\u00ad\u200b\u2060\ufeff]|[^\P{Cc}\s]/gu

@@ -1,4 +1,4 @@
-/** Comparing slices is far quicker than comparing characters. */
+/** Comparing slices is quicker than comparing characters. */
 const STEP = 256
 const MARGIN = 4
 

@@ -1,6 +1,5 @@
 /** The name of a tag or an attribute. */
 export type Name = {
-  served: string
   /** In lower case. */
   name: string
   /** It can be written back as the name of an attribute. */
@@ -11,37 +10,25 @@ export type Name = {
 const SOUND = /^[^"'<=\p{Cc}]+$/u
 /** The tokeniser takes an initial `t` and `x` for one another. */
 const OPENS_RAW_TEXT = /^(?:script|style|[tx](?:extarea|mp))$/i
-const SLOTS = 1024
-const LONGEST_KEPT = 40
+/** Only a hostile page has more. */
+const MOST_KEPT = 2000
 
-/** Pages use the same few names, so each is worked out once and then known where it stands. */
-const recent = new Array<Name | undefined>(SLOTS).fill(undefined)
-
-export function nameAt(html: string, start: number, end: number): Name {
-  let slot = 0
-  for (let at = start; at < end; at++) slot = (slot * 31 + html.charCodeAt(at)) % SLOTS
-  const known = recent[slot]
-  if (known?.served.length === end - start && standsAt(html, start, known.served)) return known
-  const served = interned(html.slice(start, end))
-  const name = interned(served.toLowerCase())
-  const found = {
-    served,
-    name,
-    sound: SOUND.test(name) && !(name in {}),
-    opensRawText: OPENS_RAW_TEXT.test(served),
+/** Works out each name of a page once. */
+export function nameReader(html: string): (start: number, end: number) => Name {
+  const names = new Map<string, Name>()
+  return (start, end) => {
+    const served = html.slice(start, end)
+    const known = names.get(served)
+    if (known) return known
+    const isKept = names.size < MOST_KEPT
+    const name = isKept ? interned(served.toLowerCase()) : served.toLowerCase()
+    const found = { name, sound: SOUND.test(name), opensRawText: OPENS_RAW_TEXT.test(served) }
+    if (isKept) names.set(served, found)
+    return found
   }
-  if (served.length <= LONGEST_KEPT) recent[slot] = found
-  return found
 }
 
-/** For a few characters, quicker than `startsWith`. */
-function standsAt(html: string, start: number, text: string): boolean {
-  for (let at = 0; at < text.length; at++)
-    if (html.charCodeAt(start + at) !== text.charCodeAt(at)) return false
-  return true
-}
-
-/** The engine's one copy of a key is compared at a glance, and does not keep its page in memory. */
+/** The engine's one copy of a key is compared by its address, which makes every later look-up quicker. */
 export function interned(text: string): string {
   return Object.keys({ [text]: true })[0] as string
 }

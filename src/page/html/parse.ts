@@ -1,14 +1,14 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode'
 import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2'
 import { checkAttributeCount } from '../limits.ts'
-import { type Name, nameAt } from './names.ts'
+import { type Name, nameReader } from './names.ts'
 import type { Attributes, Branch } from './tree.ts'
 import { TreeBuilder } from './tree-builder.ts'
 
 /** One pass of htmlparser2's tokeniser. Comments and declarations are left out. Throws LimitError. */
 export function parseHtml(html: string): Branch {
   const reader = new TokenReader(html)
-  // Looking for no entities, the tokeniser passes over text several times faster.
+  // Looking for no entities, the tokeniser passes over text in a tighter loop.
   const tokenizer = new Tokenizer({ decodeEntities: false }, reader)
   tokenizer.write(html)
   tokenizer.end()
@@ -18,6 +18,7 @@ export function parseHtml(html: string): Branch {
 class TokenReader implements TokenizerCallbacks {
   readonly builder = new TreeBuilder()
   private readonly html: string
+  private readonly nameAt: (start: number, end: number) => Name
   private tag!: Name
   private attribute!: Name
   private attributes: Attributes = {}
@@ -28,6 +29,7 @@ class TokenReader implements TokenizerCallbacks {
 
   constructor(html: string) {
     this.html = html
+    this.nameAt = nameReader(html)
   }
 
   ontext(start: number, end: number): void {
@@ -36,14 +38,14 @@ class TokenReader implements TokenizerCallbacks {
   }
 
   onopentagname(start: number, end: number): void {
-    this.tag = nameAt(this.html, start, end)
+    this.tag = this.nameAt(start, end)
     this.attributes = {}
     this.count = 0
   }
 
   onattribname(start: number, end: number): void {
     checkAttributeCount(++this.count)
-    this.attribute = nameAt(this.html, start, end)
+    this.attribute = this.nameAt(start, end)
     this.value = ''
   }
 
@@ -54,7 +56,7 @@ class TokenReader implements TokenizerCallbacks {
 
   onattribend(): void {
     const { name, sound } = this.attribute
-    if (sound && (this.count === 1 || !(name in this.attributes))) this.attributes[name] = this.value
+    if (sound && !(name in this.attributes)) this.attributes[name] = this.value
   }
 
   onopentagend(): void {
@@ -68,7 +70,7 @@ class TokenReader implements TokenizerCallbacks {
 
   onclosetag(start: number, end: number): void {
     this.inRawText = false
-    this.builder.close(nameAt(this.html, start, end).name)
+    this.builder.close(this.nameAt(start, end).name)
   }
 
   onattribentity(): void {}
