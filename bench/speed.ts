@@ -40,7 +40,7 @@ async function runs(): Promise<void> {
   const mixedFloor = await bareDownload(web.urls)
   printRow('Bare download, 10% dead, 2% hanging', mixedFloor, mixedFloor)
   printRow('5% changed, 10% dead, 2% hanging', await monitor(folder, 50), mixedFloor)
-  web.close()
+  await web.close()
 }
 
 async function scale(): Promise<void> {
@@ -51,7 +51,7 @@ async function scale(): Promise<void> {
     printRow(`${name}, 1,000 sites`, base, base)
     printRow(`${name}, 10,000 sites`, await monitor(large, 0), base)
   }
-  web.close()
+  await web.close()
 }
 
 /** The earlier runs are real, but each visits one changed site, to keep the wait to minutes. */
@@ -77,7 +77,7 @@ async function aged(): Promise<void> {
   const base = await medianOf(5, () => monitor(young, 0))
   printRow('Quiet run, young repository', base, base)
   printRow('Quiet run after 1,000 runs', await medianOf(5, () => monitor(old, 0)), base)
-  web.close()
+  await web.close()
 }
 
 async function growth(): Promise<void> {
@@ -87,7 +87,7 @@ async function growth(): Promise<void> {
   const baseline = packedKb(folder)
   for (let run = 0; run < 100; run++) await monitor(folder, 0)
   console.log(`1,000 baselines: ${baseline} KB. 100 quiet runs: ${packedKb(folder) - baseline} KB.`)
-  web.close()
+  await web.close()
 }
 
 /** The shards run one after another, each with the machine to itself, as on separate runners. */
@@ -106,7 +106,7 @@ async function shards(): Promise<void> {
     }
     printRow(`${name}, merge of 100,000 sites`, await monitor(folder, 0, ['merge', ...results]))
   }
-  web.close()
+  await web.close()
 }
 
 async function validate(): Promise<void> {

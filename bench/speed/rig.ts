@@ -13,7 +13,7 @@ process.on('exit', () => rmSync(scratch, { recursive: true, force: true }))
 
 export const CLI = here('../../dist/cli.js')
 
-export type Web = { urls: string[]; set(weather: Partial<Weather>): Promise<void>; close(): void }
+export type Web = { urls: string[]; set(weather: Partial<Weather>): Promise<void>; close(): Promise<void> }
 
 export async function startWeb(sites: number, hosts = sites): Promise<Web> {
   const server = fork(here('server.ts'), [String(hosts)])
@@ -24,7 +24,11 @@ export async function startWeb(sites: number, hosts = sites): Promise<Web> {
       server.send({ edition: 0, changed: 0, hanging: 0, dead: 0, ...weather })
       await once(server, 'message')
     },
-    close: () => server.disconnect(),
+    // Its CPU time is booked to this process when it exits, which must not be during the next measurement.
+    async close() {
+      server.disconnect()
+      await once(server, 'exit')
+    },
   }
 }
 
