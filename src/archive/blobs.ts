@@ -15,6 +15,8 @@ export type BlobWriter = {
 
 // Seeking deltas takes half as long again, and git repacks later.
 const FAST_IMPORT = ['-c', 'pack.compression=1', 'fast-import', '--quiet', '--depth=0']
+// Otherwise glibc hands zlib's buffers back to the kernel after every blob, and has them cleared anew.
+const KEEP_HEAP = { MALLOC_TOP_PAD_: String(16 * 1024 * 1024) }
 
 export function openBlobWriter(archive: Archive): BlobWriter {
   let child: ChildProcessWithoutNullStreams | undefined
@@ -22,7 +24,7 @@ export function openBlobWriter(archive: Archive): BlobWriter {
   return {
     async add(content) {
       if (!child) {
-        child = startGit(archive, FAST_IMPORT)
+        child = startGit({ ...archive, env: { ...KEEP_HEAP, ...archive.env } }, FAST_IMPORT)
         exit = outputOf(child)
         // A failure is reported by finish(), once.
         exit.catch(() => {})
