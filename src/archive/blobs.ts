@@ -15,8 +15,6 @@ export type BlobWriter = {
 
 // Seeking deltas takes half as long again, and git repacks later.
 const FAST_IMPORT = ['-c', 'pack.compression=1', 'fast-import', '--quiet', '--depth=0']
-// Otherwise glibc hands zlib's buffers back to the kernel after every blob, and has them cleared anew.
-const KEEP_HEAP = { MALLOC_TOP_PAD_: String(16 * 1024 * 1024) }
 
 export function openBlobWriter(archive: Archive): BlobWriter {
   let child: ChildProcessWithoutNullStreams | undefined
@@ -24,17 +22,18 @@ export function openBlobWriter(archive: Archive): BlobWriter {
   return {
     async add(content) {
       if (!child) {
-        child = startGit({ ...archive, env: { ...KEEP_HEAP, ...archive.env } }, FAST_IMPORT)
+        child = startGit(archive, FAST_IMPORT)
         exit = outputOf(child)
         // A failure is reported by finish(), once.
         exit.catch(() => {})
       }
       const { stdin } = child
       const bytes = typeof content === 'string' ? Buffer.from(content) : content
+      // Blobs added together cost one write.
       stdin.cork()
       stdin.write(`blob\ndata ${bytes.length}\n`)
       const written = new Promise((resolve) => stdin.write(bytes, resolve))
-      stdin.uncork()
+      process.nextTick(() => stdin.uncork())
       const id = createHash(archive.hashAlgorithm)
         .update(`blob ${bytes.length}\0`)
         .update(bytes)

@@ -7,6 +7,8 @@ import type { Environment } from '../watchlist/variables.ts'
 export type Repository = { root: string; env: Environment; git: SimpleGit }
 
 const SILENCE_LIMIT_MS = 10 * 60_000
+/** Otherwise glibc hands zlib's buffers back to the kernel after every object, and has them cleared anew. */
+const KEEP_HEAP = { MALLOC_TOP_PAD_: String(16 * 1024 * 1024) }
 
 export function connectGit(root: string, inherited: Environment): Repository {
   // Nobody is there to answer a prompt, and git's refusals are read in English.
@@ -38,7 +40,12 @@ export async function askGit({ git }: Repository, ...args: string[]): Promise<st
 /** For the batch commands, whose input simple-git cannot feed. */
 export function startGit({ root, env }: Repository, args: string[]): ChildProcessWithoutNullStreams {
   // Detached, so that Ctrl-C reaches us alone and we can still commit.
-  const child = spawn('git', args, { cwd: root, env, detached: true, windowsHide: true })
+  const child = spawn('git', args, {
+    cwd: root,
+    env: { ...KEEP_HEAP, ...env },
+    detached: true,
+    windowsHide: true,
+  })
   // A broken pipe means that git has failed, which its exit reports better.
   child.stdin.on('error', () => {})
   return child
