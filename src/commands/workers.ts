@@ -8,7 +8,7 @@ type Tasks = typeof tasks
 
 export type Workers = {
   /** Starts the threads ahead of their first task. */
-  warmUp(): void
+  warmUp(): Promise<unknown>
   /** `deadlineMs` counts from when a thread is free, so time in our own queue is not held against a page. */
   run<Name extends keyof Tasks>(
     name: Name,
@@ -20,15 +20,17 @@ export type Workers = {
 
 export const HEAP_LIMIT_MB = 400
 export const MAX_THREADS = 4
+/** With less, a page's tree often outlives a collection and has to be copied. */
+const YOUNG_HEAP_MB = 48
 
 /** Threads that read pages, started when first needed. With none, the work is done in this thread, unguarded. */
 export function openWorkers(threads = Math.min(availableParallelism(), MAX_THREADS)): Workers {
-  if (threads === 0) return { warmUp() {}, run: runHere, close: async () => {} }
+  if (threads === 0) return { warmUp: async () => {}, run: runHere, close: async () => {} }
   const whenFree = pLimit(threads)
   let pool: Promise<Tinypool> | undefined
   const started = (): Promise<Tinypool> => (pool ??= startPool('rules/tasks', 'judge', threads))
   return {
-    warmUp: () => void started(),
+    warmUp: started,
     run: (name, input, deadlineMs) =>
       whenFree(async () =>
         (await started()).run(input, { name, signal: deadlineMs ? AbortSignal.timeout(deadlineMs) : null }),
@@ -56,6 +58,6 @@ export async function startPool(
     concurrentTasksPerWorker: tasksEach,
     minThreads: threads,
     maxThreads: threads,
-    resourceLimits: { maxOldGenerationSizeMb: HEAP_LIMIT_MB, maxYoungGenerationSizeMb: 24 },
+    resourceLimits: { maxOldGenerationSizeMb: HEAP_LIMIT_MB, maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
   })
 }

@@ -46,7 +46,7 @@ export type Run = {
   github?: GitHub
   triage?: Awaited<ReturnType<typeof readTriage>>
   judge: Judge
-  warmUpWorkers(): void
+  warmUpWorkers(): Promise<unknown>
   troubles: Trouble[]
 }
 

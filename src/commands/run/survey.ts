@@ -32,6 +32,8 @@ const NO_BLOBS: BlobWriter = { add: async () => '', finish: async () => {} }
 
 export async function surveySites(run: Run, sites: Site[], spool: string): Promise<Survey> {
   const { archive, context, ledger, watchlist } = run
+  // A new site is sure to be read in full, so the workers can start while it downloads.
+  if (sites.some(({ url }) => !notesOf(ledger, url).visitedAt)) await run.warmUpWorkers()
   const survey: Survey = {
     startedAt: run.startedAt.toISOString(),
     base: archive.tip,
@@ -57,8 +59,6 @@ export async function surveySites(run: Run, sites: Site[], spool: string): Promi
     originalsFor: (site) => originalsOf(site, originals),
   }
   const wanted = new Set(sites)
-  // A new site is sure to be read in full, so the workers can start while it downloads.
-  if (sites.some(({ url }) => !notesOf(ledger, url).visitedAt)) run.warmUpWorkers()
 
   async function visit(site: Site): Promise<Examination | undefined> {
     try {
