@@ -1,8 +1,9 @@
-// npm run bench -- [runs] [scale] [aged] [growth] [shards] [validate]
+// npm run bench -- [runs] [scale] [aged] [growth] [shards] [validate] [hostile]
 import { appendFileSync } from 'node:fs'
 import { availableParallelism } from 'node:os'
 import { join } from 'node:path'
 import { runCommand } from '../dist/commands/run.js'
+import { hostile } from './speed/hostile.ts'
 import { measure, medianOf, printRow } from './speed/measure.ts'
 import {
   bareDownload,
@@ -117,7 +118,15 @@ async function validate(): Promise<void> {
   )
 }
 
-const scenarios: Record<string, () => Promise<void>> = { runs, validate, scale, aged, growth, shards }
+const scenarios: Record<string, () => Promise<void>> = {
+  runs,
+  validate,
+  scale,
+  aged,
+  growth,
+  shards,
+  hostile,
+}
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : ['runs', 'validate']
 console.log(`Node ${process.versions.node}, ${availableParallelism()} cores`)
 for (const name of chosen) {

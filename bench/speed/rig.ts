@@ -37,14 +37,16 @@ export function newFolder(): string {
 }
 
 export function newRepository(
-  urls: string[],
+  entries: (string | object)[],
   network: object = {},
   defaults: object = { keywords: ['acme', 'buy'] },
 ): string {
   const folder = newFolder()
   execFileSync('git', ['init', '-q', '-b', 'main'], { cwd: folder })
   const settings = JSON.stringify({ timeout: '10s', ...network })
-  const sites = urls.map((url) => `  - ${url}\n`).join('')
+  const sites = entries
+    .map((entry) => `  - ${typeof entry === 'string' ? entry : JSON.stringify(entry)}\n`)
+    .join('')
   writeFileSync(
     join(folder, 'watchlist.yml'),
     `defaults: ${JSON.stringify(defaults)}\nnetwork: ${settings}\nsites:\n${sites}`,

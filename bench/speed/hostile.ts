@@ -1,0 +1,42 @@
+import { CATASTROPHIC_PATTERN, hostilePages, prose } from '../../test/support/hostile-pages.ts'
+import { serveWeb } from '../../test/support/serve-web.ts'
+import { type Cost, printRow } from './measure.ts'
+import { monitor, newRepository } from './rig.ts'
+
+const BOMB_BYTES = 1_000_000_000
+
+/** Ordinary pages turn hostile beside a neighbour that changes. The neighbour and the rewritten page must alert. */
+export async function hostile(): Promise<void> {
+  const refused = Object.entries(hostilePages(BOMB_BYTES)).map(([path, [route]]) => [path, route])
+  const pages = { ...Object.fromEntries(refused), '/rewritten': prose(7), '/neighbour': '<p>Chains</p>' }
+  printRow('Hostile pages, one of each kind', await turnInto(pages, 1, 2))
+  printRow('Hostile pages, ten of each kind', await turnInto(pages, 10, 20))
+  const largest = { '/largest': largestPage() }
+  printRow('Largest page allowed, on one site', await turnInto(largest, 1, 1))
+  printRow('Largest page allowed, on ten sites', await turnInto(largest, 10, 10))
+}
+
+/** Just within the limits on bytes and on elements. */
+function largestPage(): string {
+  return Array.from({ length: 240_000 }, (_, row) => `<p class="row">Anchor ${row} in stock</p>`).join('')
+}
+
+/** The cost of the run in which `copies` sites of each path first show these pages, each on a host of its own. */
+async function turnInto(pages: object, copies: number, expectedAlerts: number): Promise<Cost> {
+  const routes = { '*': '<p>Anchors</p>', '/rewritten': prose(3) }
+  const paths = Object.keys(pages).flatMap((path) => Array<string>(copies).fill(path))
+  const hosts = await Promise.all(
+    paths.map((_, index) => serveWeb(routes, { address: `127.2.0.${index + 1}` })),
+  )
+  const folder = newRepository(
+    paths.map((path, index) => ({
+      url: hosts[index].url(path),
+      ...(path === '/regex' && { ignore: [CATASTROPHIC_PATTERN] }),
+    })),
+  )
+  await monitor(folder, 0)
+  Object.assign(routes, pages)
+  const cost = await monitor(folder, expectedAlerts)
+  await Promise.all(hosts.map((host) => host.close()))
+  return cost
+}

@@ -1,0 +1,33 @@
+import { brotliCompressSync, constants, gzipSync } from 'node:zlib'
+
+/** With it among a site's `ignore` patterns, `/regex` never finishes. */
+export const CATASTROPHIC_PATTERN = '/(a+)+$/'
+
+const endless = (chunk, gapMs) => (_, response) => {
+  response.writeHead(200, { 'content-type': 'text/html' })
+  const timer = setInterval(() => response.writableNeedDrain || response.write(chunk), gapMs)
+  response.on('close', () => clearInterval(timer))
+}
+
+/** 60,000 words. Two seeds share their vocabulary, which is what makes a diff slow. */
+export function prose(seed) {
+  return Array.from({ length: 60_000 }, (_, index) => `w${(index * index * seed + index) % 997}`).join(' ')
+}
+
+/** By path: a route for `serveWeb`, and what the refusal must say. */
+export function hostilePages(bombBytes) {
+  const bomb = Buffer.alloc(bombBytes, 'a ')
+  const brotli = brotliCompressSync(bomb, { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } })
+  const attributes = Array.from({ length: 200_000 }, (_, index) => `a${index}=1`)
+  return {
+    '/drip': [endless('a', 200), /time|within/i],
+    '/endless': [endless(Buffer.alloc(1 << 20, 'a '), 1), /10 MB/],
+    '/gzip': [{ headers: { 'content-encoding': 'gzip' }, body: gzipSync(bomb, { level: 1 }) }, /10 MB/],
+    '/brotli': [{ headers: { 'content-encoding': 'br' }, body: brotli }, /10 MB/],
+    '/loop': [{ status: 302, headers: { location: '/loop' } }, /redirect/],
+    '/nested': ['<div>'.repeat(200_000), /512/],
+    '/attributes': [`<p ${attributes.join(' ')}>x</p>`, /attributes/],
+    '/regex': [`<p>${'a'.repeat(50)}!</p>`, /\(a\+\)\+/],
+    '/pdf': [{ headers: { 'content-type': 'application/pdf' }, body: '%PDF-1.7\n1 0 obj <<' }, /PDF/],
+  }
+}
