@@ -14,16 +14,27 @@ export async function hostile(): Promise<void> {
   const largest = { '/largest': largestPage() }
   printRow('Largest page allowed, on one site', await turnInto(largest, 1, 1))
   printRow('Largest page allowed, on ten sites', await turnInto(largest, 10, 10))
+  printRow(
+    'The same, changed on ten sites',
+    await turnInto({ '/largest': largestPage('sold') }, 10, 10, largest),
+  )
+  printRow(
+    'The same, shrunk on twenty sites',
+    await turnInto({ '/largest': '<p>Chains</p>' }, 20, 20, largest),
+  )
 }
 
 /** Just within the limits on bytes and on elements. */
-function largestPage(): string {
-  return Array.from({ length: 240_000 }, (_, row) => `<p class="row">Anchor ${row} in stock</p>`).join('')
+function largestPage(state = 'stock'): string {
+  return Array.from(
+    { length: 240_000 },
+    (_, row) => `<p class="row">Anchor ${row} in ${row % 1000 ? 'stock' : state}</p>`,
+  ).join('')
 }
 
 /** The cost of the run in which `copies` sites of each path first show these pages, each on a host of its own. */
-async function turnInto(pages: object, copies: number, expectedAlerts: number): Promise<Cost> {
-  const routes = { '*': '<p>Anchors</p>', '/rewritten': prose(3) }
+async function turnInto(pages: object, copies: number, expectedAlerts: number, before = {}): Promise<Cost> {
+  const routes = { '*': '<p>Anchors</p>', '/rewritten': prose(3), ...before }
   const paths = Object.keys(pages).flatMap((path) => Array<string>(copies).fill(path))
   const hosts = await Promise.all(
     paths.map((_, index) => serveWeb(routes, { address: `127.2.0.${index + 1}` })),
@@ -33,6 +44,7 @@ async function turnInto(pages: object, copies: number, expectedAlerts: number): 
       url: hosts[index].url(path),
       ...(path === '/regex' && { ignore: [CATASTROPHIC_PATTERN] }),
     })),
+    { timeout: '20s' },
   )
   await monitor(folder, 0)
   Object.assign(routes, pages)

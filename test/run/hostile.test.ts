@@ -31,3 +31,28 @@ test("hostile pages each cost their own visit, with the reason named, while a ne
     })),
   ])
 })
+
+test('large pages are compared with their stored versions as they grow, change and shrink', async () => {
+  const long = `<p>${'anchors in stock '.repeat(80)}</p>`.repeat(1000)
+  const versions = {
+    '/grows': ['<p>Ropes</p>', `<p>Chains</p>${long}`],
+    '/changes': [`<p>Ropes</p>${long}`, `<p>Chains</p>${long}`],
+    '/shrinks': [`<p>Ropes</p>${long}`, '<p>Chains</p>'],
+  }
+  const paths = Object.keys(versions)
+  const routesOf = (version) =>
+    Object.fromEntries(paths.map((path) => [path, pageOf(versions[path][version])]))
+  const web = await startWebServer(routesOf(0))
+  const repository = tempRepository()
+  const sites = paths.map((path) => ({ url: web.url(path), keywords: ['ropes', 'chains'] }))
+  repository.commit({ 'watchlist.yml': watchlistText({ sites }) })
+  await revisitor(repository.root, ['run'])
+
+  Object.assign(web.routes, routesOf(1))
+  const { stdout } = await revisitor(repository.root, ['run', '--all', '--json'])
+
+  const told = JSON.parse(stdout).sites.map(({ findings }) => findings.map(({ rule }) => rule))
+  expect(told).toEqual(
+    paths.map(() => expect.arrayContaining(['keyword-appeared', 'keyword-disappeared', 'content'])),
+  )
+})

@@ -3,14 +3,14 @@ import pLimit from 'p-limit'
 import type { Records } from '../../archive/draft.ts'
 import type { Notes, Shortcut } from '../../archive/ledger.ts'
 import { readFeatures, readSnapshot } from '../../archive/site-files.ts'
-import type { Case, Judgement, Original } from '../../rules/judgement.ts'
+import type { Judgement, Original } from '../../rules/judgement.ts'
 import { judgeUnchanged } from '../../rules/unchanged.ts'
 import type { Visit } from '../../visit/visit.ts'
 import type { Visitor } from '../../visit/visitor.ts'
 import type { Site } from '../../watchlist/site.ts'
 import { weeklyTurnCame } from './due.ts'
 import type { Fingerprinter } from './fingerprinter.ts'
-import type { Judge } from './limited-judge.ts'
+import type { Judge, OpenCase } from './judges.ts'
 import { sealOf, versionOf } from './shortcut.ts'
 
 export type Examiner = {
@@ -72,9 +72,9 @@ export async function examine(
   }
   if (notModified) visit = { ...(await visitor.visit(site, { signal, second: true })), registration }
 
-  const stored = features && (await readSnapshot(records, site.url))
-  const theCase = { site, stored, tally, originals, visits: [visit] }
-  return { ...basis, judgement: await judgeInFull(theCase, examiner), visits: theCase.visits }
+  const readStored: OpenCase['readStored'] = async () => features && readSnapshot(records, site.url)
+  const theCase = { site, readStored, tally, originals, visits: [visit] }
+  return { ...basis, judgement: await judgeInFull(theCase, !!features, examiner), visits: theCase.visits }
 }
 
 /** Answers come in waves. Taken one to a turn of the event loop, they let the next requests leave in between. */
@@ -89,7 +89,7 @@ async function matches(shortcut: Shortcut, visit: Visit, site: Site, examiner: E
 }
 
 /** Gives the rules whatever more they ask for, adding it to the case's visits. */
-async function judgeInFull(theCase: Case, examiner: Examiner): Promise<Judgement> {
+async function judgeInFull(theCase: OpenCase, known: boolean, examiner: Examiner): Promise<Judgement> {
   const { site, visits } = theCase
   const { visitor, judge } = examiner
   let judgement = await judge(theCase)
@@ -101,6 +101,8 @@ async function judgeInFull(theCase: Case, examiner: Examiner): Promise<Judgement
     judgement = await judge(theCase)
   }
   if (judgement.wantsSecondLook) {
+    // The provisional page would otherwise stay in memory for the whole wait.
+    judgement.snapshot = undefined
     visits.push({ ...(await lookAgain(site, browser, examiner)), registration: visits[0]?.registration })
     judgement = await judge(theCase)
   }
@@ -111,7 +113,7 @@ async function judgeInFull(theCase: Case, examiner: Examiner): Promise<Judgement
     judgement.iconUrl ? visitor.favicon(site, judgement.iconUrl) : undefined,
     // A first sight is not urgent, or a new list of thousands would wait for hours on one registry.
     judgement.story
-      ? visitor.registration(site, { urgent: !!theCase.stored, address: kept.response?.address })
+      ? visitor.registration(site, { urgent: known, address: kept.response?.address })
       : undefined,
     judgement.wantsBrowser && site.request.screenshot ? lookAgain(site, true, examiner) : undefined,
   ])

@@ -14,9 +14,8 @@ import type { Site } from '../../watchlist/site.ts'
 import type { Problem, Watchlist } from '../../watchlist/watchlist.ts'
 import type { Context } from '../context.ts'
 import { openWatchlist } from '../open-watchlist.ts'
-import { openWorkers } from '../workers.ts'
 import { dueSites } from './due.ts'
-import { type Judge, limitedJudge } from './limited-judge.ts'
+import { type Judge, openJudges } from './judges.ts'
 
 export type RunOptions = {
   watchlist?: string
@@ -58,7 +57,7 @@ export async function withRun<Result>(
   const startedAt = context.now()
   const { watchlist, problems } = await openWatchlist(options, context)
   const archive = await openArchive({ cwd: context.cwd, env: context.env, branch: watchlist.branch })
-  const workers = openWorkers(options.workers)
+  const judges = openJudges(options.workers, watchlist.network.timeoutMs)
   try {
     const dryRun = options.dryRun === true
     // A fresh clone may not have the data branch yet, and must not start a second history.
@@ -81,8 +80,8 @@ export async function withRun<Result>(
       dryRun,
       startedAt,
       troubles,
-      judge: limitedJudge(workers, watchlist.network.timeoutMs),
-      warmUpWorkers: workers.warmUp,
+      judge: judges.judge,
+      warmUpWorkers: judges.warmUp,
       watchlist,
       sites,
       dueAt,
@@ -95,7 +94,7 @@ export async function withRun<Result>(
     })
   } finally {
     archive.close()
-    await workers.close()
+    await judges.close()
   }
 }
 

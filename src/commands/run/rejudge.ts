@@ -42,16 +42,18 @@ async function judgeAgain(
   spool: string,
   blobs: BlobWriter,
 ): Promise<Outcome | undefined> {
-  const [stored, spooled] = await Promise.all([
-    readSnapshot(run.archive, site.url),
+  const [features, spooled] = await Promise.all([
+    readFeatures(run.archive, site.url),
     readSpooled(spool, site.url),
   ])
-  const judgement = await run.judge({ site, stored, tally, ...spooled })
+  const judgement = await run.judge({
+    site,
+    tally,
+    ...spooled,
+    readStored: () => readSnapshot(run.archive, site.url),
+  })
   // Against a later look, ours would read as the change undone. Only a high finding is worth that risk.
-  const outdated = stored !== undefined && spooled.visits.every(({ at }) => at < stored.features.seenAt)
+  const outdated = features !== undefined && spooled.visits.every(({ at }) => at < features.seenAt)
   if (outdated && !judgement.findings.some(({ severity }) => severity === 'high')) return undefined
-  return outcomeOf(
-    { site, version: versionOf(stored?.features), judgement, weeklyTurn: false, ...spooled },
-    blobs,
-  )
+  return outcomeOf({ site, version: versionOf(features), judgement, weeklyTurn: false, ...spooled }, blobs)
 }
