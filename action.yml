@@ -62,7 +62,8 @@ runs:
       id: revisitor
       shell: bash
       # exec, so that a cancelled job's signal reaches Revisitor and it commits what it has.
-      run: exec node "$REVISITOR_HOME/src/action.ts"
+      # The flag keeps the young heap at Node 20's size: Node 24 lets it grow by 100 MB more.
+      run: exec node --max-semi-space-size=16 "$REVISITOR_HOME/src/action.ts"
       env:
         REVISITOR_HOME: ${{ github.action_path }}
         INPUT_TOKEN: ${{ inputs.token }}

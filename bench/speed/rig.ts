@@ -12,6 +12,8 @@ const scratch = mkdtempSync(join(tmpdir(), 'revisitor-bench-'))
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }))
 
 export const CLI = here('../../dist/cli.js')
+/** As the Action and `npm start` set it. */
+const YOUNG_HEAP = '--max-semi-space-size=16'
 
 export type Web = { urls: string[]; set(weather: Partial<Weather>): Promise<void>; close(): Promise<void> }
 
@@ -60,7 +62,7 @@ export async function monitor(
   expectedAlerts: number,
   args = ['run', '--all'],
 ): Promise<Cost> {
-  const { stdout, ...cost } = await measure(process.execPath, [CLI, ...args, '--json'], folder)
+  const { stdout, ...cost } = await measure(process.execPath, [YOUNG_HEAP, CLI, ...args, '--json'], folder)
   const alerts = JSON.parse(stdout).sites.filter(({ alert }: { alert: boolean }) => alert).length
   if (alerts !== expectedAlerts) throw new Error(`expected ${expectedAlerts} alerts, and got ${alerts}`)
   return cost
