@@ -14,13 +14,15 @@ export async function hostile(): Promise<void> {
   const largest = { '/largest': largestPage() }
   printRow('Largest page allowed, on one site', await turnInto(largest, 1, 1))
   printRow('Largest page allowed, on ten sites', await turnInto(largest, 10, 10))
+  // Slow cores need more than the default time-out to compare it.
+  const wasLargest = { before: largest, timeout: '60s' }
   printRow(
     'The same, changed on ten sites',
-    await turnInto({ '/largest': largestPage('sold') }, 10, 10, largest),
+    await turnInto({ '/largest': largestPage('sold') }, 10, 10, wasLargest),
   )
   printRow(
     'The same, shrunk on twenty sites',
-    await turnInto({ '/largest': '<p>Chains</p>' }, 20, 20, largest),
+    await turnInto({ '/largest': '<p>Chains</p>' }, 20, 20, wasLargest),
   )
 }
 
@@ -33,7 +35,12 @@ function largestPage(state = 'stock'): string {
 }
 
 /** The cost of the run in which `copies` sites of each path first show these pages, each on a host of its own. */
-async function turnInto(pages: object, copies: number, expectedAlerts: number, before = {}): Promise<Cost> {
+async function turnInto(
+  pages: object,
+  copies: number,
+  expectedAlerts: number,
+  { before = {}, timeout = '20s' } = {},
+): Promise<Cost> {
   const routes = { '*': '<p>Anchors</p>', '/rewritten': prose(3), ...before }
   const paths = Object.keys(pages).flatMap((path) => Array<string>(copies).fill(path))
   const hosts = await Promise.all(
@@ -44,7 +51,7 @@ async function turnInto(pages: object, copies: number, expectedAlerts: number, b
       url: hosts[index].url(path),
       ...(path === '/regex' && { ignore: [CATASTROPHIC_PATTERN] }),
     })),
-    { timeout: '20s' },
+    { timeout },
   )
   await monitor(folder, 0)
   Object.assign(routes, pages)

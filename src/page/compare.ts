@@ -24,6 +24,12 @@ const stylingRemembering = remembering((markup: string) =>
 
 type Pair = { before: View; after: View }
 type Diffs = Pick<Comparison, 'textDiff' | 'markupDiff'>
+type Structure = Pick<Comparison, 'kind' | 'links'> & {
+  textKind: ChangeKind
+  texts: [string, string]
+  /** Absent when they have to be sought in the whole page. */
+  regions?: string[]
+}
 /** Costly parts of a comparison that the caller will not read. They may be left at 0 and empty. */
 type Skipped = {
   difference?: boolean
@@ -37,17 +43,10 @@ export function compareViews(stored: View, seen: View, reading: Reading, skip: S
   const pair = align(stored, seen, reading)
   if (typeof pair === 'string') return unchanged(pair)
   const { before, after } = pair
-  const trees =
-    isHtml(before) && isHtml(after)
-      ? { before: treeOf(before.markup), after: treeOf(after.markup) }
-      : undefined
-  const links = trees ? movedLinks(trees.before, trees.after, before.text !== '' || after.text !== '') : []
-  const { textKind, texts } = compareTexts(pair, trees, reading)
-  const kind = textKind !== 'text' && links.length > 0 ? 'link' : textKind
+  const { kind, textKind, texts, links, regions } = compareStructure(pair, reading, skip)
   const inText = textKind === 'markup' ? undefined : differenceOf(...texts)
   const inMarkup = inText && skip.difference ? undefined : differenceOf(before.markup, after.markup)
   const { removed = [], added = [] } = inText ?? inMarkup ?? {}
-  const isShown = kind === 'text' || kind === 'link'
   return {
     kind,
     difference: inMarkup?.difference ?? 0,
@@ -59,10 +58,7 @@ export function compareViews(stored: View, seen: View, reading: Reading, skip: S
         ? { hunks: [], cut: false }
         : diffTexts(before.markup, after.markup),
     links,
-    regions:
-      trees && isShown && !skip.regions
-        ? regionsOf(before, after, trees, kind === 'text' ? [...removed, ...added] : undefined)
-        : [],
+    regions: regions ?? narrowedRegions(pair, kind === 'text' ? [...removed, ...added] : undefined),
   }
 }
 
@@ -77,6 +73,26 @@ export function diffViews(stored: View, seen: View, reading: Reading): Diffs {
 /** What a view has struck out, hidden or disabled, which tells apart two versions with the same words. */
 export function stylingIn(view: Pick<View, 'markup' | 'whole'>): string {
   return isHtml(view) ? stylingRemembering(view.markup) : ''
+}
+
+/** All that needs the trees, so that those of a large page are let go before its words are matched. */
+function compareStructure(pair: Pair, reading: Reading, skip: Skipped): Structure {
+  const { before, after } = pair
+  const trees =
+    isHtml(before) && isHtml(after)
+      ? { before: treeOf(before.markup), after: treeOf(after.markup) }
+      : undefined
+  const links = trees ? movedLinks(trees.before, trees.after, before.text !== '' || after.text !== '') : []
+  const { textKind, texts } = compareTexts(pair, trees, reading)
+  const kind = textKind !== 'text' && links.length > 0 ? 'link' : textKind
+  const structure = { kind, textKind, texts, links } as const
+  const isShown = kind === 'text' || kind === 'link'
+  if (!trees || !isShown || skip.regions || !before.whole) return { ...structure, regions: [] }
+  if (after.whole?.markup !== after.markup) return structure
+  return {
+    ...structure,
+    regions: removableRegions(trees.before, trees.after).map(({ selector }) => selector),
+  }
 }
 
 /** Where the words are the same but their styling is not, the texts that are given show it. */
@@ -146,10 +162,8 @@ function isHtml({ whole }: Pick<View, 'whole'>): boolean {
 }
 
 /** Selectors must hold in the whole page, where some regions may lie outside what is compared. */
-function regionsOf(before: View, after: View, trees: Trees, words: string[] | undefined): string[] {
+function narrowedRegions({ before, after }: Pair, words: string[] | undefined): string[] {
   if (!before.whole || !after.whole) return []
-  if (after.whole.markup === after.markup)
-    return removableRegions(trees.before, trees.after).map(({ selector }) => selector)
   return removableRegions(parseHtml(before.whole.markup), parseHtml(after.whole.markup))
     .filter((region) => {
       const shown = new Set(wordsOf(`${region.before} ${region.after}`))

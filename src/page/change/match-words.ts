@@ -42,11 +42,11 @@ class RunFinder {
     const numbers = new Map<string, number>()
     const numbered = after.map((word, place) => {
       const number = numbers.get(word) ?? this.places.length
-      if (number === this.places.length) {
+      if (number < this.places.length) this.places[number]?.push(place)
+      else {
         numbers.set(word, number)
-        this.places.push([])
+        this.places.push([place])
       }
-      this.places[number]?.push(place)
       return number
     })
     this.after = new Int32Array(numbered)

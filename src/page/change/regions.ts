@@ -32,7 +32,7 @@ export function removableRegions(before: Branch, after: Branch): Region[] {
   const [first = []] = trails
   const shared = first.filter((step, depth) => trails.every((trail) => trail[depth] === step))
   const around = endOf(shared).after
-  const isMinor = !WHOLE_PAGE.has(around.name) && 2 * textOf(around).length < textOf(after).length
+  const isMinor = !isWholePage(around) && 2 * textOf(around).length < textOf(after).length
   return isMinor ? regionsAt([shared], { before, after }) : []
 }
 
@@ -82,8 +82,12 @@ function ownContent(branch: Branch): string {
   return `${collapseSpace(ownText(branch)).trim()} ${target?.matters ? target.address : ''}`
 }
 
+function isWholePage({ name }: Branch): boolean {
+  return name === '' || WHOLE_PAGE.has(name)
+}
+
 function isSmall({ before, after }: Pair): boolean {
-  if (before.name === '' || WHOLE_PAGE.has(before.name)) return false
+  if (isWholePage(before)) return false
   return textOf(before).length <= MAX_REGION_TEXT && textOf(after).length <= MAX_REGION_TEXT
 }
 

@@ -20,7 +20,7 @@ export function kindOfTextChange(
   const keepsLetters = alike(changed, (text) => text.replace(/\s+/g, ''))
   if (isJson ? before.text === after.text : keepsLetters && alike([before.text, after.text], unspaced))
     return 'markup'
-  if (!reading.ordered && alike(changed, inAnyOrder) && isReordered(before, after, trees)) return 'order'
+  if (!reading.ordered && holdSameWords(changed) && isReordered(before, after, trees)) return 'order'
   return reading.additionsOnly && addsNothing(before.text, after.text) ? 'removal' : 'text'
 }
 
@@ -44,12 +44,14 @@ function withoutSharedEnds(beforeText: string, afterText: string): [string, stri
   return [middleOf(before), middleOf(after)]
 }
 
-function alike([before, after]: [string, string], essenceOf: (text: string) => string): boolean {
+function alike([before, after]: [string, string], essenceOf: (text: string) => string | number): boolean {
   return essenceOf(before) === essenceOf(after)
 }
 
-function inAnyOrder(text: string): string {
-  return itemWordsOf(text).sort().join(' ')
+/** Their lengths tell most texts apart, which spares sorting the words of a large one. */
+function holdSameWords(texts: [string, string]): boolean {
+  const length = (text: string): number => text.replace(/[\s,;|·•]+/g, '').length
+  return alike(texts, length) && alike(texts, (text) => itemWordsOf(text).sort().join(' '))
 }
 
 function itemWordsOf(text: string): string[] {

@@ -1,6 +1,6 @@
 import { checkDepth, checkElementCount, nestingError } from '../limits.ts'
 import { ENDS_PARAGRAPH, HEADINGS, tagSet, VOID } from './tags.ts'
-import type { Attributes, Branch } from './tree.ts'
+import type { Attributes, Branch, Node } from './tree.ts'
 
 const CELL_WALLS = ['td', 'th', 'caption', 'table', 'template', 'object']
 const PARAGRAPH = { ends: ['p'], walls: [...CELL_WALLS, 'button', 'noscript', 'iframe'] }
@@ -51,7 +51,7 @@ export class TreeBuilder {
     const { children } = this.current()
     const last = children.length - 1
     if (last >= 0 && typeof children[last] === 'string') children[last] += text
-    else children.push(text)
+    else this.append(text)
   }
 
   open(name: string, attributes: Attributes, selfClosing: boolean): void {
@@ -62,7 +62,7 @@ export class TreeBuilder {
     }
     this.makeRoomFor(name)
     const branch: Branch = { name, attributes, children: [] }
-    this.current().children.push(branch)
+    this.append(branch)
     if (VOID.has(name) || (selfClosing && this.maySelfClose(name))) return
     if (this.stack.length >= FLATTEN_FROM_DEPTH && STYLING.has(name)) {
       if (this.unclosed.push(name) > MAX_UNCLOSED) throw nestingError()
@@ -83,6 +83,13 @@ export class TreeBuilder {
     else if (TABLE_PARTS.has(name)) this.end({ ends: [name], walls: name === 'template' ? [] : ['table'] })
     else if (!STYLING.has(name)) this.end({ ends: [name], walls: CELL_WALLS })
     else this.end({ ends: [name], walls: [...CELL_WALLS, 'div', 'li', 'p'] })
+  }
+
+  /** Most elements have one child, and a push to an empty array makes room for seventeen. */
+  private append(node: Node): void {
+    const parent = this.current()
+    if (parent.children.length === 0) parent.children = [node]
+    else parent.children.push(node)
   }
 
   private makeRoomFor(name: string): void {
