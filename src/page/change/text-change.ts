@@ -7,6 +7,8 @@ import { onlyItemsMoved, onlyLinesMoved, valuesSwapped } from './order.ts'
 
 export type Trees = { before: Branch; after: Branch }
 
+const SEPARATORS = /[\s,;|·•]+/g
+
 /** What became of the text, for two views that differ. `trees` are given for HTML. */
 export function kindOfTextChange(
   before: View,
@@ -50,12 +52,12 @@ function alike([before, after]: [string, string], essenceOf: (text: string) => s
 
 /** Their lengths tell most texts apart, which spares sorting the words of a large one. */
 function holdSameWords(texts: [string, string]): boolean {
-  const length = (text: string): number => text.replace(/[\s,;|·•]+/g, '').length
+  const length = (text: string): number => text.replace(SEPARATORS, '').length
   return alike(texts, length) && alike(texts, (text) => itemWordsOf(text).sort().join(' '))
 }
 
 function itemWordsOf(text: string): string[] {
-  return text.match(/[^\s,;|·•]+/g) ?? []
+  return text.split(SEPARATORS).filter(Boolean)
 }
 
 /** Minifiers and new layouts move white space about. Between digits it separates two numbers. */
