@@ -1,5 +1,7 @@
+import { parseWebUrl } from '../visit/url.ts'
+import { inNormalForm } from './normal-form.ts'
 import type { Signals } from './page.ts'
-import { registrableDomain, webUrl } from './registrable-domain.ts'
+import { registrableDomain } from './registrable-domain.ts'
 
 type Suspect = { text: string; favicon?: string; signals?: Signals }
 type Official = { url: string; text: string; favicon?: string }
@@ -27,7 +29,7 @@ export function resemblance(a: string, b: string): number {
  * is the icon. Hot-linked assets need support, because articles and partners embed a brand's logo too.
  */
 export function copiedFrom(suspect: Suspect, original: Official): string[] {
-  const host = webUrl(original.url)?.hostname ?? original.url
+  const host = parseWebUrl(original.url)?.hostname ?? original.url
   const [own, official] = [phrasesOf(wordsOf(suspect.text), 3), phrasesOf(wordsOf(original.text), 3)]
   const shared = countShared(own, official)
   const share = shared < TELLING_PHRASES ? 0 : shared / own.size
@@ -49,10 +51,7 @@ export function copiedFrom(suspect: Suspect, original: Official): string[] {
 }
 
 function wordsOf(text: string): string[] {
-  const plain = text
-    .slice(0, COMPARED_LENGTH)
-    .normalize('NFKD')
-    .replace(/[\p{M}\p{Cf}]/gu, '')
+  const plain = inNormalForm(text.slice(0, COMPARED_LENGTH), 'NFKD').replace(/[\p{M}\p{Cf}]/gu, '')
   return plain.toLowerCase().match(WORD) ?? []
 }
 

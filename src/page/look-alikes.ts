@@ -1,3 +1,5 @@
+import { inNormalForm } from './normal-form.ts'
+
 /** Each Latin letter, then the lower-case characters that pass for it in either case. */
 const GROUPS = [
   'aаαɑᴀ',
@@ -40,11 +42,9 @@ export function foldSpaces(text: string): string {
 }
 
 export function foldLetters(text: string): string {
+  const bare = inNormalForm(text, 'NFKD').replace(/[\u0300-\u036f]|\p{Default_Ignorable_Code_Point}/gu, '')
   return (
-    text
-      .normalize('NFKD')
-      .replace(/[\u0300-\u036f]|\p{Default_Ignorable_Code_Point}/gu, '')
-      .normalize('NFC')
+    inNormalForm(bare, 'NFC')
       // A capital I inside a word may stand for an l, so it becomes a character that passes for both.
       .replace(/I(?<=[a-z]I)/g, 'ı')
       .toLowerCase()

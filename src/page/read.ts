@@ -11,6 +11,7 @@ import { readText } from './formats/text.ts'
 import { readXml } from './formats/xml.ts'
 import { timeOf } from './noise/clock.ts'
 import { Noise } from './noise/noise.ts'
+import { inNormalForm } from './normal-form.ts'
 import type { Page, PageKind, StoredPage } from './page.ts'
 import { redactKeys } from './redact.ts'
 
@@ -20,7 +21,7 @@ export async function readPage(response: Response, site: Site, now: Date): Promi
   const served = redactKeys(await contentOf(response, kind, site))
   // A document does not tell the time, and one that has just been made is news.
   const noise = new Noise(site, kind === 'pdf' ? undefined : timeOf(response, now))
-  const page = await read(kind, served.normalize('NFC'), noise)
+  const page = await read(kind, inNormalForm(served, 'NFC'), noise)
   if (!site.reading.keepSource) return page
   const isBinary = kind === 'pdf' || kind === 'file'
   return { ...page, source: isBinary ? describeFile(response.body) : served }

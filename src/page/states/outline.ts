@@ -1,4 +1,5 @@
 import { anyOf } from '../any-of.ts'
+import { inNormalForm } from '../normal-form.ts'
 import type { Page } from '../page.ts'
 import { isCode } from '../signals.ts'
 
@@ -112,8 +113,7 @@ function markupOf({ elements, served }: Page): string {
 }
 
 function fold(text: string): string {
-  return text
-    .normalize('NFC')
+  return inNormalForm(text, 'NFC')
     .toLowerCase()
     .replace(/\p{Cf}|\u0307/gu, '')
     .replace(/[’`´]/g, "'")
