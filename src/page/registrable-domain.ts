@@ -12,9 +12,3 @@ export function originIn(reference: string): string {
 export function registrableDomain(host: string): string {
   return getDomain(host, { allowPrivateDomains: true, extractHostname: false }) ?? host
 }
-
-/** Undefined for anything but a well-formed HTTP or HTTPS URL. */
-export function webUrl(reference: string, base?: string): URL | undefined {
-  const url = URL.parse(reference, base)
-  return url?.protocol === 'https:' || url?.protocol === 'http:' ? url : undefined
-}

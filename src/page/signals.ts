@@ -1,5 +1,6 @@
+import { parseWebUrl } from '../visit/url.ts'
 import type { Element, Page, Signals } from './page.ts'
-import { originIn, registrableDomain, webUrl } from './registrable-domain.ts'
+import { originIn, registrableDomain } from './registrable-domain.ts'
 import { analyticsIdsOf, isAnalytics } from './signals/analytics.ts'
 import { hasCart } from './signals/cart.ts'
 import { asksForCard, asksForPassword } from './signals/forms.ts'
@@ -21,7 +22,7 @@ export function signalsOf(page: Page, finalUrl: string): Signals {
   const scripts = page.elements.filter(isCode)
   const base = baseOf(page, finalUrl)
   const target = scriptRedirectOf(scripts)
-  const scriptRedirect = target === undefined ? undefined : webUrl(target, base)?.href
+  const scriptRedirect = target === undefined ? undefined : parseWebUrl(target, base)?.href
   const framed = withInlineFrames(page)
   return {
     loginForm: asksForPassword(framed),
@@ -41,7 +42,7 @@ export function iconUrlOf(page: Page, finalUrl: string): string | undefined {
     ({ name, attributes }) =>
       name === 'link' && attributes.href && /(?:^|\s)icon(?:\s|$)/i.test(attributes.rel ?? ''),
   )?.attributes.href
-  return (href ? webUrl(href, baseOf(page, finalUrl)) : webUrl('/favicon.ico', finalUrl))?.href
+  return (href ? parseWebUrl(href, baseOf(page, finalUrl)) : parseWebUrl('/favicon.ico', finalUrl))?.href
 }
 
 export function isCode({ name, attributes }: Element): boolean {
@@ -56,7 +57,7 @@ function showsNothing({ fullText, served }: Page): boolean {
 
 function baseOf({ elements }: Page, finalUrl: string): string {
   const href = elements.find(({ name, attributes }) => name === 'base' && attributes.href)?.attributes.href
-  return (href && webUrl(href, finalUrl)?.href) || finalUrl
+  return (href && parseWebUrl(href, finalUrl)?.href) || finalUrl
 }
 
 function otherDomains({ elements }: Page, base: string, finalUrl: string): Pick<Signals, Use> {
@@ -70,9 +71,9 @@ function otherDomains({ elements }: Page, base: string, finalUrl: string): Pick<
     if (!use || !reference || /^(?:data|about|javascript|blob|mailto):/i.test(reference)) continue
     origins[use].add(originIn(reference) || '/')
   }
-  const own = registrableDomain(webUrl(finalUrl)?.hostname ?? '')
+  const own = registrableDomain(parseWebUrl(finalUrl)?.hostname ?? '')
   const domainsOf = (use: Use): string[] => {
-    const hosts = [...origins[use]].flatMap((origin) => webUrl(origin, base)?.hostname ?? [])
+    const hosts = [...origins[use]].flatMap((origin) => parseWebUrl(origin, base)?.hostname ?? [])
     return [...new Set(hosts.map(registrableDomain))]
       .filter((domain) => domain !== own)
       .sort()

@@ -1,6 +1,6 @@
 import { withoutTracking } from '../page/noise/url.ts'
 import type { Signals } from '../page/page.ts'
-import { webUrl } from '../page/registrable-domain.ts'
+import { parseWebUrl } from '../visit/url.ts'
 import type { Redirect } from '../visit/visit.ts'
 import type { Site } from '../watchlist/site.ts'
 
@@ -15,7 +15,7 @@ export function destinationOf({ finalUrl, redirects, signals }: Route): string |
 
 /** The host and port, less any `www.`. */
 export function authorityOf(url: string | undefined): string | undefined {
-  return webUrl(url ?? '')?.host.replace(/^www\./, '')
+  return parseWebUrl(url ?? '')?.host.replace(/^www\./, '')
 }
 
 /** On the host of one of the site's brands' official sites, or under it. */

@@ -1,9 +1,26 @@
-/** `text` as an HTTP or HTTPS URL without credentials; undefined when it is anything else. */
+/** Far more than any real name needs, however it is spelt. */
+const MAX_HOST_LENGTH = 3000
+const AUTHORITY = /^(?:[a-z][a-z\d+.-]*:|[/\\]{2})[/\\]*([^/\\?#]*)/i
+
+/** Undefined for anything but a well-formed HTTP or HTTPS URL. */
+export function parseWebUrl(text: string, base?: string): URL | undefined {
+  const url = hasEndlessHost(text) ? undefined : URL.parse(text, base)
+  return url?.protocol === 'http:' || url?.protocol === 'https:' ? url : undefined
+}
+
+/** The same, without credentials. */
 export function webUrl(text: string, base?: string): URL | undefined {
-  const url = URL.parse(text, base)
-  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') return undefined
-  if (url.username || url.password) Object.assign(url, { username: '', password: '' })
+  const url = parseWebUrl(text, base)
+  if (url?.username || url?.password) Object.assign(url, { username: '', password: '' })
   return url
+}
+
+/** The parser converts an international name in quadratic time, and cannot be stopped meanwhile. */
+function hasEndlessHost(text: string): boolean {
+  if (text.length <= MAX_HOST_LENGTH) return false
+  const authority = AUTHORITY.exec(text.replace(/[\0- ]+/g, ''))?.[1] ?? ''
+  const [host = ''] = authority.slice(authority.lastIndexOf('@') + 1).split(':', 1)
+  return host.length > MAX_HOST_LENGTH
 }
 
 /** The host as DNS and sockets take it: no brackets, no final dot. */

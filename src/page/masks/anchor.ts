@@ -1,9 +1,9 @@
+import { parseWebUrl } from '../../visit/url.ts'
 import { targetOf } from '../change/targets.ts'
 import { parseHtml } from '../html/parse.ts'
 import { descendants } from '../html/tree.ts'
 import type { Anchor } from '../page.ts'
 import { pricesIn } from '../payment-details.ts'
-import { webUrl } from '../registrable-domain.ts'
 import type { Excerpt } from '../select/narrowing.ts'
 
 /** In scripts without spaces, a clause stands for a word. */
@@ -48,7 +48,7 @@ function wordsIn(text: string): string[] {
 function valuesIn({ markup, text }: Excerpt): string[] {
   const links = descendants(parseHtml(markup), () => true).flatMap((branch) => {
     const { matters, address } = targetOf(branch) ?? {}
-    return matters && address ? [address, `link to ${webUrl(address)?.host ?? 'this site'}`] : []
+    return matters && address ? [address, `link to ${parseWebUrl(address)?.host ?? 'this site'}`] : []
   })
   return [...new Set([...pricesIn(text), ...links])]
 }

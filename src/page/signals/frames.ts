@@ -1,7 +1,8 @@
+import { parseWebUrl } from '../../visit/url.ts'
 import { factsOf } from '../html/facts.ts'
 import { parseHtml } from '../html/parse.ts'
 import type { Element, Page } from '../page.ts'
-import { registrableDomain, webUrl } from '../registrable-domain.ts'
+import { registrableDomain } from '../registrable-domain.ts'
 import { PARKING } from '../states/fingerprints/parking.ts'
 
 const FULL_HEIGHT = /(?<!max-|line-)height\s{0,9}:\s{0,9}100(?:%|[dsl]?vh)/i
@@ -22,7 +23,7 @@ export function coveringDomainsOf({ elements, served }: Page, finalUrl?: string)
     name === 'frame' || (name === 'iframe' && (styledFull || height === '100%' || FULL_HEIGHT.test(style)))
   return elements
     .filter(covers)
-    .flatMap(({ attributes }) => webUrl(attributes.src ?? '', finalUrl)?.hostname ?? [])
+    .flatMap(({ attributes }) => parseWebUrl(attributes.src ?? '', finalUrl)?.hostname ?? [])
     .filter((host) => !isParkingFirm(host))
     .map(registrableDomain)
 }

@@ -1,6 +1,6 @@
+import { parseWebUrl } from '../../visit/url.ts'
 import type { Failure, FailureCode, Response, Visit } from '../../visit/visit.ts'
 import type { Page, Signals, State } from '../page.ts'
-import { webUrl } from '../registrable-domain.ts'
 import { asksForDetails } from '../signals/forms.ts'
 import { signalsOf } from '../signals.ts'
 import { fellBackToHome } from './home-page.ts'
@@ -29,7 +29,7 @@ export function classifyState(look: {
   if (!response) return { state: 'unreachable', reason: 'no response' }
 
   const signals = look.signals ?? (page && signalsOf(page, response.finalUrl))
-  const [asked, landed] = [webUrl(url), webUrl(response.finalUrl)]
+  const [asked, landed] = [parseWebUrl(url), parseWebUrl(response.finalUrl)]
   const redirected = response.redirects.length > 0
   const movedHost = asked?.hostname.replace(/^www\./, '') !== landed?.hostname.replace(/^www\./, '')
   const recognised = recognise({

@@ -1,6 +1,6 @@
 import type { Comparison, Diff, DiffLine } from '../../page/page.ts'
 import { isPaymentAddress } from '../../page/payment-details.ts'
-import { webUrl } from '../../page/registrable-domain.ts'
+import { parseWebUrl } from '../../visit/url.ts'
 import { DAY_MS } from '../../watchlist/duration.ts'
 import { becameScriptShell, textChanged } from '../content.ts'
 import type { Look } from '../look.ts'
@@ -56,7 +56,7 @@ export function markupFindings({ content }: Scene): Finding[] {
 
 /** A web link that stays on its host and differs in the other look too. A payment address never is. */
 function isSignedAfresh({ from, to }: Comparison['links'][number], otherLook?: Look): boolean {
-  const [earlier, now] = [from, to].map((link) => webUrl(link, otherLook?.finalUrl)?.host)
+  const [earlier, now] = [from, to].map((link) => parseWebUrl(link, otherLook?.finalUrl)?.host)
   if (!otherLook?.page || now === undefined || isPaymentAddress(to)) return false
   // Every link of a page with no text is compared, even one that leads to a random advertiser.
   if (now !== earlier && otherLook.page.text !== '') return false
