@@ -1,4 +1,5 @@
 import { diffArrays } from 'diff/lib/diff/array.js'
+import { alignLines, areLong, type Edit } from './change/long-texts.ts'
 import type { Diff, DiffLine } from './page.ts'
 import { linesOf } from './spacing.ts'
 
@@ -12,13 +13,11 @@ const CONTEXT_LINES = 2
 const CONTEXT_LENGTH = 120
 const MAX_EDITS = 2000
 
-/** Lines that are the same on both sides, then the lines that replaced others. */
-type Edit = { same: string[]; removed: string[]; added: string[] }
-
 /** A line diff of bounded size: at most `limit.lines` lines, and about 100 bytes for each. */
 export function diffTexts(before: string, after: string, limit = { lines: DEFAULT_LINES }): Diff {
   if (before === after) return { hunks: [], cut: false }
-  return cutToSize(hunksOf(editsBetween(linesOf(before), linesOf(after))), limit.lines)
+  const edits = (areLong(before, after) ? alignLines : editsBetween)(linesOf(before), linesOf(after))
+  return cutToSize(hunksOf(edits, limit.lines), limit.lines)
 }
 
 function editsBetween(before: string[], after: string[]): Edit[] {
@@ -48,13 +47,13 @@ function rewrite(before: string[], after: string[]): Edit {
   return { same: [], removed: moved(before, after), added: moved(after, before) }
 }
 
-function hunksOf(edits: Edit[]): DiffLine[][] {
+function hunksOf(edits: Edit[], maxLines: number): DiffLine[][] {
   const hunks: DiffLine[][] = []
   const context = (lines: string[]): DiffLine[] =>
     lines.map((line) => ({ sign: ' ', text: excerpt(line, 0, CONTEXT_LENGTH) }))
   let hunk: DiffLine[] = []
   for (const edit of edits) {
-    const changed = changedLines(edit)
+    const changed = changedLines(edit, maxLines)
     const bridges = hunk.length > 0 && changed.length > 0 && edit.same.length <= 2 * CONTEXT_LINES
     if (bridges) hunk.push(...context(edit.same))
     else {
@@ -67,9 +66,10 @@ function hunksOf(edits: Edit[]): DiffLine[][] {
 }
 
 /** A long line is shown from just before the place where it parts from its counterpart. */
-function changedLines({ removed, added }: Edit): DiffLine[] {
+function changedLines({ removed, added }: Edit, maxLines: number): DiffLine[] {
   const show = (sign: '-' | '+', lines: string[], others: string[]): DiffLine[] =>
-    lines.map((line, index) => {
+    // One more than can be shown, which tells that the diff is cut.
+    lines.slice(0, maxLines + 1).map((line, index) => {
       const other = others[index] ?? ''
       const isLong = Math.max(line.length, other.length) > MAX_LINE
       const start = isLong ? Math.max(0, sharedStart(line, other) - LEAD_IN) : 0

@@ -21,13 +21,13 @@ const PLAIN_NAME = /^[A-Za-z][\w-]*$/
 
 /** The small elements that hold every difference in what two pages show, or none if there are none such. */
 export function changedRegions(before: Branch, after: Branch): Region[] {
-  const trails = differences([{ before, after }])
+  const trails = differences({ before, after })
   return areFewAndSmall(trails) ? regionsAt(trails, { before, after }) : []
 }
 
 /** The same, or else the one element around them all, if most of the page lies outside it. */
 export function removableRegions(before: Branch, after: Branch): Region[] {
-  const trails = differences([{ before, after }])
+  const trails = differences({ before, after })
   if (areFewAndSmall(trails)) return regionsAt(trails, { before, after })
   const [first = []] = trails
   const shared = first.filter((step, depth) => trails.every((trail) => trail[depth] === step))
@@ -58,19 +58,23 @@ function endOf(trail: Trail): Pair {
   return trail.at(-1) as Pair
 }
 
-function differences(trail: Trail): Trail[] {
-  const pair = endOf(trail)
-  if (trail.length <= MAX_SHORTCUT_DEPTH && areIdentical(pair.before, pair.after)) return []
+/** Of more than MAX_REGIONS, only the first few and the last, which tell what lies around them all. */
+function differences(pair: Pair, depth = 1): Trail[] {
+  if (depth <= MAX_SHORTCUT_DEPTH && areIdentical(pair.before, pair.after)) return []
   const olds = shownChildren(pair.before)
   const news = shownChildren(pair.after)
   const isAligned = olds.length === news.length && olds.every(({ name }, index) => name === news[index]?.name)
-  if (!isAligned) return textOf(pair.before) === textOf(pair.after) ? [] : [trail]
-  if (ownContent(pair.before) !== ownContent(pair.after)) return [trail]
-  const each = olds.map((before, index) => differences([...trail, { before, after: news[index] as Branch }]))
+  if (!isAligned) return textOf(pair.before) === textOf(pair.after) ? [] : [[pair]]
+  if (ownContent(pair.before) !== ownContent(pair.after)) return [[pair]]
+  const each = olds.map((before, index) => differences({ before, after: news[index] as Branch }, depth + 1))
   // A list whose items all change is one region, not one for each item. Its heading may stay.
   const items = HEADINGS.has(olds[0]?.name ?? '') ? each.slice(1) : each
   const isList = items.length > 2 && items.every((trails) => trails.length > 0)
-  return isList && isSmall(pair) ? [trail] : each.flat()
+  if (isList && isSmall(pair)) return [[pair]]
+  return each
+    .flat()
+    .filter((_, index, all) => index < MAX_REGIONS || index === all.length - 1)
+    .map((trail) => [pair, ...trail])
 }
 
 function shownChildren(branch: Branch): Branch[] {
