@@ -3,22 +3,23 @@ import { extname } from 'node:path'
 import pLimit from 'p-limit'
 import type { Tinypool } from 'tinypool'
 import type * as tasks from '../rules/tasks.ts'
+import { type Allowance, withWatchdog } from './watchdog.ts'
 
 type Tasks = typeof tasks
 
 export type Workers = {
   /** Starts the threads ahead of their first task. */
   warmUp(): Promise<unknown>
-  /** `deadlineMs` counts from when a thread is free, so time in our own queue is not held against a page. */
+  /** `allowance` counts from when a thread is free, so time in our own queue is not held against a page. */
   run<Name extends keyof Tasks>(
     name: Name,
     input: Parameters<Tasks[Name]>[0],
-    deadlineMs?: number,
+    allowance?: Allowance,
   ): Promise<Awaited<ReturnType<Tasks[Name]>>>
   close(): Promise<void>
 }
 
-export const HEAP_LIMIT_MB = 400
+const HEAP_LIMIT_MB = 400
 export const MAX_THREADS = 4
 /** With less, a page's tree often outlives a collection and has to be copied. */
 const YOUNG_HEAP_MB = 48
@@ -31,10 +32,12 @@ export function openWorkers(threads = Math.min(availableParallelism(), MAX_THREA
   const started = (): Promise<Tinypool> => (pool ??= startPool('rules/tasks', 'judge', threads))
   return {
     warmUp: started,
-    run: (name, input, deadlineMs) =>
-      whenFree(async () =>
-        (await started()).run(input, { name, signal: deadlineMs ? AbortSignal.timeout(deadlineMs) : null }),
-      ),
+    run: (name, input, allowance) =>
+      whenFree(async () => {
+        const ready = await started()
+        if (!allowance) return ready.run(input, { name })
+        return withWatchdog(allowance, (signal) => ready.run(input, { name, signal }))
+      }),
     close: async () => (await pool)?.destroy(),
   }
 }

@@ -1,12 +1,14 @@
 import { withoutIgnored } from '../page/ignore.ts'
 import { LimitError } from '../page/limit-error.ts'
-import type { Page, Signals, State } from '../page/page.ts'
+import type { Page, Signals, State, StoredPage } from '../page/page.ts'
 import { rereadPage } from '../page/read.ts'
 import { signalsOf } from '../page/signals.ts'
 import type { Site } from '../watchlist/site.ts'
 import { leadsToOfficial } from './destination.ts'
 import { presenceOn } from './presence.ts'
 import type { Features, Snapshot } from './snapshot.ts'
+
+const FIRST_PART = 128 * 1024
 
 /** The stored snapshot, read again with today's code and settings so that our own changes are no change. */
 export type Before = {
@@ -40,6 +42,11 @@ export async function readBefore(stored: Snapshot, site: Site, reread = rereadPa
     if (!(error instanceof LimitError)) throw error
     return { ...known, keywords: features.keywords }
   }
+}
+
+export function rereadFirstPart(page: StoredPage, site: Site): Promise<Page> {
+  const [markup, source] = [page.markup.slice(0, FIRST_PART), page.source?.slice(0, FIRST_PART)]
+  return rereadPage({ ...page, markup, source }, site)
 }
 
 /** Normalising writes `[token]` and the like, which are not the page's words. */

@@ -2,7 +2,7 @@ import { LimitError } from '../page/limit-error.ts'
 import { iconUrlOf } from '../page/signals.ts'
 import type { Visit } from '../visit/visit.ts'
 import { type Assessment, assess } from './assess.ts'
-import { readBefore } from './before.ts'
+import { readBefore, rereadFirstPart } from './before.ts'
 import { learnFacts } from './facts.ts'
 import type { Case, Judgement } from './judgement.ts'
 import { type Look, pageReader, readLook, readRefused } from './look.ts'
@@ -37,9 +37,9 @@ async function assessVisits(
   visits: Visit[],
   read: (visit: Visit) => Promise<Look>,
 ): Promise<Assessment> {
-  const { site, stored, tally } = theCase
+  const { site, stored, tally, hurried } = theCase
   const [first, second] = (await Promise.all(visits.map(read))) as [Look, Look?]
-  const before = stored && (await readBefore(stored, site))
+  const before = stored && (await readBefore(stored, site, hurried ? rereadFirstPart : undefined))
   const sight = { site, before, tally, masking: { masks: stored?.features.masks ?? [], seen: tally.masks } }
   return second ? weighLooks(sight, first, second) : assess({ ...sight, look: first })
 }

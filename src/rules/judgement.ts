@@ -12,6 +12,8 @@ export type Case = {
   /** The first look, then the second if one was made. */
   visits: Visit[]
   originals: Original[]
+  /** The whole case was too much to judge, so only the first part of the stored page is read. */
+  hurried?: boolean
 }
 
 /** What the ledger remembers for the rules. It stays the same from one quiet run to the next. */
