@@ -1,18 +1,21 @@
-import { createHash } from 'node:crypto'
+import { createHash, randomUUID } from 'node:crypto'
 import { decodeBody } from '../visit/decode.ts'
 import { headerOf, type Response } from '../visit/visit.ts'
 import type { Site } from '../watchlist/site.ts'
 import { clocksIn } from './fast-path/clocks.ts'
 import { withoutFreshTokens } from './fast-path/fresh-tokens.ts'
 import { kindOf } from './formats/kind.ts'
+import { LimitError } from './limit-error.ts'
 import { timeOf } from './noise/clock.ts'
 import { Noise } from './noise/noise.ts'
 import { withoutTracking } from './noise/url.ts'
+import { withinTime } from './time-limit.ts'
 
 /** Raise it with any change to how pages are read, so that every page is read afresh once. */
 export const READER_VERSION = 5
 
 const MAX_SCANNED = 2_000_000
+const MAX_SCAN_SECONDS = 1
 
 /** Equal for two responses only when reading them in full would give the same page. */
 export function fingerprintOf(response: Response, site: Site, now: Date): string {
@@ -25,12 +28,24 @@ export function fingerprintOf(response: Response, site: Site, now: Date): string
     rendered,
   ]
   const hash = createHash('sha256').update(JSON.stringify(envelope))
-  if (isScanned(response, site)) {
-    const noise = new Noise(site, timeOf(response, now))
-    const html = withoutFreshTokens(decodeBody(response, site.reading.charset), noise)
-    hash.update(`${clocksIn(html, noise)}\n`).update(html)
-  } else hash.update(response.body)
+  for (const part of isScanned(response, site) ? scan(response, site, now) : [response.body])
+    hash.update(part)
   return hash.digest('hex').slice(0, 32)
+}
+
+/** No watchdog guards the threads that scan. A page that takes too long matches nothing, and is read in full. */
+function scan(response: Response, site: Site, now: Date): string[] {
+  const noise = new Noise(site, timeOf(response, now))
+  const served = decodeBody(response, site.reading.charset)
+  try {
+    return withinTime('the scan', MAX_SCAN_SECONDS, () => {
+      const html = withoutFreshTokens(served, noise)
+      return [`${clocksIn(html, noise)}\n`, html]
+    })
+  } catch (error) {
+    if (error instanceof LimitError) return [randomUUID()]
+    throw error
+  }
 }
 
 /** Whether the fingerprint passes over fresh tokens. Otherwise it is a hash of the bytes. */

@@ -49,7 +49,7 @@ function decimalMarkOf(written: string): string | undefined {
 
 /** Shops raise the cents, as in 999<sup>99</sup>, which the text alone shows as 99999. */
 function readShownNumber(text: string, markup: string, decimal?: '.' | ','): number | undefined {
-  const [, lastDigit, cents] = /(\d)(?:<\/\w+>){0,3}<sup\b[^>]*>(\d\d)</.exec(markup) ?? []
+  const [, lastDigit, cents] = /(\d)(?:<\/\w+>){0,3}<sup\b[^<>]*>(\d\d)</.exec(markup) ?? []
   const written = NUMBER.exec(text)
   if (!cents || !written?.[0].endsWith(`${lastDigit}${cents}`)) return readNumber(text, decimal)
   return Number(`${written[0].slice(0, -2).replace(/\D/g, '')}.${cents}`)

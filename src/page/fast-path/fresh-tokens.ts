@@ -35,7 +35,7 @@ const RAW_TAG = new RegExp(`^${RAW}$`)
 const RAW_ENDS = new Map(
   ['script', 'style', 'title', 'textarea'].map((name) => [
     name,
-    new RegExp(`</${name}(?:>|${SPACE}[^>]*>)`, 'gi'),
+    new RegExp(`</${name}(?:>|${SPACE}[^>]*>?)`, 'gi'),
   ]),
 )
 /** An ampersand that is surely no entity, or surely `&amp;`. */
@@ -103,7 +103,9 @@ function rawContent(html: string, name: string, start: number): Piece | undefine
   const end = ending.exec(html)
   const text = html.slice(start, end?.index)
   // The tokeniser folds case by a bit mask, which makes these two controls into `<` and `/`.
-  return end && !text.includes('\x1c') && !text.includes('\x0f') ? { text, end: ending.lastIndex } : undefined
+  return end?.[0].endsWith('>') && !text.includes('\x1c') && !text.includes('\x0f')
+    ? { text, end: ending.lastIndex }
+    : undefined
 }
 
 function attributesOf(source: string): Attributes {

@@ -11,6 +11,8 @@ export type Json = null | boolean | number | string | LosslessNumber | Json[] | 
 /** Narrower than for scripts: in an API, a key such as `token` or `timestamp` may be the content. */
 const TOKEN_KEY = /^_?(?:nonce|[cx]srf[-_]?(?:token)?|(?:request|trace|correlation|session)[-_]?id)$/i
 const CLOCK_KEY = /time|date|now|^ts$|generated/i
+/** A key is read again for every item of its list. */
+const MAX_KEY = 200
 
 /** Numbers too long for a double stay as written. Throws SyntaxError or LimitError. */
 export function parseJson(text: string): Json {
@@ -41,7 +43,10 @@ export function formatJson(root: Json, mask: LeafMask = (value) => value): strin
       ? value.map((item) => format(item, key, depth + 1))
       : Object.keys(value)
           .sort()
-          .map((name) => `${JSON.stringify(name)}: ${format(value[name] as Json, name, depth + 1)}`)
+          .map(
+            (name) =>
+              `${JSON.stringify(name)}: ${format(value[name] as Json, name.slice(0, MAX_KEY), depth + 1)}`,
+          )
     if (members.length === 0) return `${open}${close}`
     return `${open}\n${indent(depth)}${members.join(`,\n${indent(depth)}`)}\n${indent(depth - 1)}${close}`
   }

@@ -19,7 +19,7 @@ import { maskLine } from './phrases.ts'
 const MARKS = anyOf(
   /ads?|adverts?|advertisements?|adsbygoogle|div-gpt-ad\S*|werbung|publicidad/,
   /sponsored(?:[-_](?:box|content|links?|post))?/,
-  /(?:[a-z]+[-_])?(?:ad|advertisement)[-_]?(?:slot|unit|banner|container|wrapper|box|space|block|zone|top|bottom|sidebar|leaderboard|rectangle|skyscraper)(?:[-_]+\w+(?:\[token\])?)?/,
+  /(?:[a-z]+[-_])?(?:ad|advertisement)[-_]?(?:slot|unit|banner|container|wrapper|box|space|block|zone|top|bottom|sidebar|leaderboard|rectangle|skyscraper)(?:[-_](?:[-_]*-)?\w+(?:\[token\])?)?/,
   /(?:taboola|outbrain)(?:[-_][\w-]+)?/,
   /(?:banner|sidebar|google|dfp|native|top|header|footer)[-_]?ads?/,
 )

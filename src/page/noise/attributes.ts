@@ -40,7 +40,8 @@ function normaliseValue(attribute: Attribute, noise: Noise): string {
   if (name === 'class') return normaliseClasses(value, noise)
   if (IDS.has(name)) return normaliseIds(value, noise)
   if (LINKS.has(name) || MEDIA.has(name)) return normaliseAddress(attribute, noise)
-  if (MEDIA_LISTS.has(name)) return value.replace(/[^ ]*[^ ,]/g, (url) => normaliseMediaAddress(url, noise))
+  if (MEDIA_LISTS.has(name))
+    return value.replace(/(?<![^ ])[^ ]*[^ ,]/g, (url) => normaliseMediaAddress(url, noise))
   if (tag === 'meta' && name === 'content' && isDescription(served)) return value
   if (PROSE.has(name)) return maskPhrases(value, noise)
   if (!isNamedAsToken(attribute) || isPaymentAddress(value)) return maskTokens(value, noise)
