@@ -1,6 +1,11 @@
+import querystring from 'node:querystring'
+
 /** Far more than any real name needs, however it is spelt. */
 const MAX_HOST_LENGTH = 3000
 const AUTHORITY = /^(?:[a-z][a-z\d+.-]*:|[/\\]{2})[/\\]*([^/\\?#]*)/i
+/** What the parser drops cheaply, and so must not be a way to hide a host. */
+const INVISIBLE = /(?!\p{Join_Control})\p{Default_Ignorable_Code_Point}/gu
+const ZERO_PADDED_ADDRESS = /^[\da-fx.]*$/i
 
 /** Undefined for anything but a well-formed HTTP or HTTPS URL. */
 export function parseWebUrl(text: string, base?: string): URL | undefined {
@@ -20,7 +25,8 @@ function hasEndlessHost(text: string): boolean {
   if (text.length <= MAX_HOST_LENGTH) return false
   const authority = AUTHORITY.exec(text.replace(/[\0- ]+/g, ''))?.[1] ?? ''
   const [host = ''] = authority.slice(authority.lastIndexOf('@') + 1).split(':', 1)
-  return host.length > MAX_HOST_LENGTH
+  const name = querystring.unescape(host).replace(INVISIBLE, '')
+  return (ZERO_PADDED_ADDRESS.test(name) ? name.replace(/0+/g, '') : name).length > MAX_HOST_LENGTH
 }
 
 /** The host as DNS and sockets take it: no brackets, no final dot. */
