@@ -4,8 +4,6 @@ import { inertJson, inertLine } from '../alerts/inert.ts'
 import { applyVerdicts } from '../alerts/verdicts.ts'
 import { openArchive } from '../archive/archive.ts'
 import { couldNotSee } from '../page/page.ts'
-import { type Preview, previewOf } from '../rules/preview.ts'
-import { createVisitor, type Visitor } from '../visit/visitor.ts'
 import { loneSite } from '../watchlist/lone-site.ts'
 import { network as networkSettings } from '../watchlist/schema/network.ts'
 import type { Site } from '../watchlist/site.ts'
@@ -14,8 +12,9 @@ import type { Watchlist } from '../watchlist/watchlist.ts'
 import type { Context, ExitCode } from './context.ts'
 import { DEFAULT_WATCHLIST, openWatchlist } from './open-watchlist.ts'
 import { describePreview } from './preview/describe.ts'
+import { openPreviewer } from './preview/previewer.ts'
 
-type Options = { url: string; watchlist?: string; select?: string; json?: boolean }
+type Options = { url: string; watchlist?: string; select?: string; json?: boolean; workers?: number }
 
 /** Exits 1 when the site could not be seen or a selector matches nothing. It writes no file. */
 export async function previewCommand(options: Options, context: Context): Promise<ExitCode> {
@@ -23,22 +22,14 @@ export async function previewCommand(options: Options, context: Context): Promis
   const watchlist = hasWatchlist ? (await openWatchlist(options, context)).watchlist : undefined
   const site = siteOf(options, watchlist ? await triagedSites(watchlist, context) : [])
   const { network = networkSettings.parse({}), secrets = {} } = watchlist ?? {}
-  const visitor = createVisitor({ network, secrets, env: context.env, now: context.now })
+  const previewer = openPreviewer({ network, secrets, env: context.env, now: context.now }, options.workers)
   try {
-    const preview = await previewSite(site, visitor)
+    const preview = await previewer.preview(site)
     context.out(options.json ? inertJson(preview) : describePreview(preview, site).map(inertLine).join('\n'))
     return couldNotSee(preview.state) || preview.page?.missing.length ? 1 : 0
   } finally {
-    await visitor.close()
+    await previewer.close()
   }
-}
-
-/** Visits a site as a run would, and describes what was seen. */
-export async function previewSite(site: Site, visitor: Visitor): Promise<Preview> {
-  const preview = await previewOf(site, await visitor.visit(site))
-  if (site.request.render !== 'auto' || !preview.signals?.scriptShell || couldNotSee(preview.state))
-    return preview
-  return previewOf(site, await visitor.visit(site, { browser: true, second: true }))
 }
 
 /** With what `/ignore` and `/noise` have added. A preview also works where there is no archive. */

@@ -18,7 +18,7 @@ const MOST_REPLAYED = { sites: 100, versions: 500 }
 
 /** The work tree holds a pull request, which is untrusted: only the base's settings are acted on. */
 export async function reviewCommand(
-  options: { base: string; watchlist?: string },
+  options: { base: string; watchlist?: string; workers?: number },
   context: Context,
 ): Promise<ExitCode> {
   const root = await askGit(connectGit(context.cwd, context.env), 'rev-parse', '--show-toplevel')
@@ -34,7 +34,12 @@ export async function reviewCommand(
     const changes = changesBetween(before, watchlist)
     const sites = [...changes.added, ...changes.changed.map(({ site }) => site)]
     review.changes = changes
-    review.previews = await previewSites(sites.slice(0, MOST_PREVIEWED), trusted?.network, context)
+    review.previews = await previewSites(
+      sites.slice(0, MOST_PREVIEWED),
+      trusted?.network,
+      context,
+      options.workers,
+    )
     review.replay = await replayChangedRules(repository, trusted?.branch, changes)
   }
 

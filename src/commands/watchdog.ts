@@ -8,6 +8,9 @@ export type Allowance = {
   watchMemory?: boolean
 }
 
+/** A very short network time-out must not make an ordinary page, or a worker's start, look too slow. */
+export const LEAST_READING_MS = 10_000
+
 const STEP_MS = 50
 /** A task that waits for ever uses no processor, and must end all the same. */
 const LEAST_SHARE = 0.25

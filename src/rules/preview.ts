@@ -25,7 +25,7 @@ type PagePreview = {
   number?: number
 }
 
-export async function previewOf(site: Site, visit: Visit): Promise<Preview> {
+export async function previewOf({ site, visit }: { site: Site; visit: Visit }): Promise<Preview> {
   const look = await readLook(visit, { site, tally: {}, visits: [visit], originals: [] })
   const seen = { url: site.url, ...sightingOf(look), signals: look.signals }
   try {

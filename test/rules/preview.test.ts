@@ -14,7 +14,7 @@ async function preview(options, settings) {
   const context = testContext({ cwd: await tempFolder() })
   if (settings)
     writeFileSync(join(context.cwd, 'watchlist.yml'), JSON.stringify({ sites: [{ url, ...settings }] }))
-  const code = await previewCommand({ url, ...options }, context)
+  const code = await previewCommand({ url, workers: 0, ...options }, context)
   return { code, stdout: context.stdout, files: readdirSync(context.cwd) }
 }
 

@@ -22,7 +22,7 @@ async function review(base, proposed, env = {}, repository = tempRepository()) {
   const context = Object.assign(testContext({ cwd: repository.root, env }), {
     annotate: (problem) => annotations.push(problem),
   })
-  const exitCode = await reviewCommand({ base: 'main' }, context)
+  const exitCode = await reviewCommand({ base: 'main', workers: 0 }, context)
   return { exitCode, annotations, summary: context.stdout, status: repository.git('status', '--short') }
 }
 

@@ -1,11 +1,11 @@
+import type { Preview } from '../../rules/preview.ts'
 import type { Sighting } from '../../rules/snapshot.ts'
-import { createVisitor, type Visitor } from '../../visit/visitor.ts'
 import { network as networkSchema } from '../../watchlist/schema/network.ts'
 import type { Site } from '../../watchlist/site.ts'
 import { variablesOf } from '../../watchlist/site-request.ts'
 import type { Network } from '../../watchlist/watchlist.ts'
 import type { Context } from '../context.ts'
-import { previewSite } from '../preview.ts'
+import { openPreviewer } from '../preview/previewer.ts'
 
 /** `picked` is the text that `select` gives, empty when it matches nothing. */
 export type SitePreview = { site: Site } & ((Sighting & { picked?: string }) | { withheld: string })
@@ -15,6 +15,7 @@ export async function previewSites(
   sites: Site[],
   trusted: Network | undefined,
   { now }: Context,
+  threads?: number,
 ): Promise<SitePreview[]> {
   const network = { ...(trusted ?? networkSchema.parse({})), rdap: false }
   const previews = new Map<string, SitePreview>()
@@ -28,13 +29,13 @@ export async function previewSites(
         request: { ...site.request, proxy: undefined, render: false, screenshot: false },
       })
   }
-  const visitor = createVisitor({ network, secrets: {}, env: {}, now, untrusted: true })
+  const previewer = openPreviewer({ network, secrets: {}, env: {}, now, untrusted: true }, threads)
   try {
-    await visitor.each(harmless, AbortSignal.timeout(network.budgetMs), async (site) => {
-      previews.set(site.url, await briefPreview(site, visitor))
+    await previewer.each(harmless, AbortSignal.timeout(network.budgetMs), async (site) => {
+      previews.set(site.url, inBrief(site, await previewer.preview(site)))
     })
   } finally {
-    await visitor.close()
+    await previewer.close()
   }
   return [...previews.values()]
 }
@@ -44,7 +45,6 @@ function reasonToWithhold({ request }: Site): string | undefined {
   return request.method === 'GET' ? undefined : `it sends a ${request.method} request`
 }
 
-async function briefPreview(site: Site, visitor: Visitor): Promise<SitePreview> {
-  const { state, reason, title, keywords, page } = await previewSite(site, visitor)
+function inBrief(site: Site, { state, reason, title, keywords, page }: Preview): SitePreview {
   return { site, state, reason, title, keywords, picked: site.reading.select ? page?.compared : undefined }
 }

@@ -5,6 +5,7 @@ import type { judge } from '../../rules/judge.ts'
 import type { Case } from '../../rules/judgement.ts'
 import type { Snapshot } from '../../rules/snapshot.ts'
 import type { Visit } from '../../visit/visit.ts'
+import { LEAST_READING_MS } from '../watchdog.ts'
 import { openWorkers, type Workers } from '../workers.ts'
 
 /** The stored page is read when it is needed, so that a waiting site holds none. */
@@ -16,8 +17,6 @@ export type Judge = (theCase: OpenCase) => Promise<Judged>
 
 export type Judges = Pick<Workers, 'warmUp' | 'close'> & { judge: Judge }
 
-/** A very short network time-out must not make an ordinary page, or a worker's start, look too slow. */
-const LEAST_READING_MS = 10_000
 const LARGE_PAGE_SIZE = 1024 * 1024
 const LEAST_FIRST_PART = 32 * 1024
 

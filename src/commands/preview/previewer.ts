@@ -1,0 +1,36 @@
+import { LimitError } from '../../page/limit-error.ts'
+import { couldNotSee } from '../../page/page.ts'
+import type { Preview } from '../../rules/preview.ts'
+import type { Visit } from '../../visit/visit.ts'
+import { createVisitor, type Visitor } from '../../visit/visitor.ts'
+import type { Site } from '../../watchlist/site.ts'
+import { LEAST_READING_MS } from '../watchdog.ts'
+import { openWorkers } from '../workers.ts'
+
+type Previewer = Pick<Visitor, 'each' | 'close'> & {
+  /** Visits a site as a run would, and describes what was seen. */
+  preview(site: Site): Promise<Preview>
+}
+
+/** Pages are read one at a time, in a thread that is stopped as a run's would be. */
+export function openPreviewer(settings: Parameters<typeof createVisitor>[0], threads = 1): Previewer {
+  const visitor = createVisitor(settings)
+  const workers = openWorkers(threads)
+  const allowance = { ms: Math.max(settings.network.timeoutMs, LEAST_READING_MS), watchMemory: true }
+  const read = (site: Site, visit: Visit): Promise<Preview> =>
+    workers.run('previewOf', { site, visit }, allowance).catch((error: unknown) => {
+      if (!(error instanceof LimitError)) throw error
+      const failure = { code: 'over-limit', message: error.message } as const
+      return workers.run('previewOf', { site, visit: { ...visit, response: undefined, failure } })
+    })
+  return {
+    each: visitor.each.bind(visitor),
+    async preview(site) {
+      const preview = await read(site, await visitor.visit(site))
+      if (site.request.render !== 'auto' || !preview.signals?.scriptShell || couldNotSee(preview.state))
+        return preview
+      return read(site, await visitor.visit(site, { browser: true, second: true }))
+    },
+    close: async () => void (await Promise.all([visitor.close(), workers.close()])),
+  }
+}
