@@ -2,19 +2,7 @@ import { describe, expect, test } from 'vitest'
 import { LimitError } from '../../src/page/limit-error.ts'
 import { rereadPage } from '../../src/page/read.ts'
 import { compare, kindOfEdit, read, siteReading, viewText } from '../support/page-reading.ts'
-
-function pdfSaying(text: string, producer = 'one'): string {
-  const stream = `BT /F1 12 Tf 20 100 Td (${text}) Tj ET`
-  const objects = [
-    '<< /Type /Catalog /Pages 2 0 R >>',
-    '<< /Type /Pages /Kids [3 0 R] /Count 1 >>',
-    '<< /Type /Page /Parent 2 0 R /MediaBox [0 0 300 200] /Contents 4 0 R /Resources << /Font << /F1 5 0 R >> >> >>',
-    `<< /Length ${stream.length} >>\nstream\n${stream}\nendstream`,
-    '<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>',
-  ]
-  const body = objects.map((object, index) => `${index + 1} 0 obj\n${object}\nendobj\n`).join('')
-  return `%PDF-1.4\n%${producer}\n${body}trailer\n<< /Root 1 0 R >>\n%%EOF`
-}
+import { pdfSaying } from '../support/pdf.ts'
 
 function rss(titles: string[], built: string): string {
   const items = titles.map(

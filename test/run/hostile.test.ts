@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest'
 import { revisitor } from '../support/cli.ts'
-import { CATASTROPHIC_PATTERN, hostilePages, prose } from '../support/hostile-pages.ts'
+import { CATASTROPHIC_PATTERN, hostilePages, prose, repetitivePages } from '../support/hostile-pages.ts'
 import { pageOf, watchlistText } from '../support/monitor.ts'
+import { pdfBomb } from '../support/pdf.ts'
 import { tempRepository } from '../support/repository.ts'
 import { startWebServer } from '../support/web-server.ts'
 
@@ -30,6 +31,34 @@ test("hostile pages each cost their own visit, with the reason named, while a ne
       reason: expect.stringMatching(reason),
     })),
   ])
+})
+
+test('pages of one thing repeated are read whole, and alert', async () => {
+  const pages = repetitivePages()
+  const web = await startWebServer({ '*': pageOf('Anchors') })
+  const repository = tempRepository()
+  const sites = Object.keys(pages).map((path) => ({ url: web.url(path), keywords: ['chains'] }))
+  repository.commit({ 'watchlist.yml': watchlistText({ sites }) })
+  await revisitor(repository.root, ['run'])
+
+  Object.assign(web.routes, pages)
+  const { stdout } = await revisitor(repository.root, ['run', '--all', '--json'])
+
+  const findings = expect.arrayContaining([expect.objectContaining({ rule: 'keyword-appeared' })])
+  expect(JSON.parse(stdout).sites).toMatchObject(sites.map(({ url }) => ({ url, state: 'live', findings })))
+})
+
+test('a preview stops reading a PDF that expands without bound, and says so', async () => {
+  const web = await startWebServer({
+    '/': { headers: { 'content-type': 'application/pdf' }, body: pdfBomb() },
+  })
+  const { code, stdout } = await revisitor(tempRepository().root, ['preview', web.url(), '--json'])
+
+  expect(code).toBe(1)
+  expect(JSON.parse(stdout)).toMatchObject({
+    state: 'unreachable',
+    reason: expect.stringContaining('reading the page took'),
+  })
 })
 
 test('large pages are compared with their stored versions as they grow, change and shrink', async () => {

@@ -1,4 +1,5 @@
 import { brotliCompressSync, constants, gzipSync } from 'node:zlib'
+import { pdfBomb } from './pdf.ts'
 
 /** With it among a site's `ignore` patterns, `/regex` never finishes. */
 export const CATASTROPHIC_PATTERN = '/(a+)+$/'
@@ -29,5 +30,28 @@ export function hostilePages(bombBytes) {
     '/attributes': [`<p ${attributes.join(' ')}>x</p>`, /attributes/],
     '/regex': [`<p>${'a'.repeat(50)}!</p>`, /\(a\+\)\+/],
     '/pdf': [{ headers: { 'content-type': 'application/pdf' }, body: '%PDF-1.7\n1 0 obj <<' }, /PDF/],
+    '/pdf-bomb': [
+      { headers: { 'content-type': 'application/pdf' }, body: pdfBomb() },
+      /reading the page took/,
+    ],
+  }
+}
+
+/** By path, bodies within every limit that would take hours if any step were quadratic. Each is news. */
+export function repetitivePages() {
+  const host = Array.from({ length: 300_000 }, (_, index) =>
+    String.fromCharCode(0x4e00 + (index % 20_000)),
+  ).join('')
+  return {
+    '/marks': `<p>Chains a${'\u0301\u0316'.repeat(240_000)}</p>`,
+    '/form-host': `<p>Chains</p><form action="//${host}/"><input name="q"></form>`,
+    '/refresh-host': `<meta http-equiv="refresh" content="0;url=//${host}/"><p>Chains</p>`,
+    '/end-tags': `<p>Chains</p><script>${'</script '.repeat(110_000)}`,
+    '/srcset': `<p>Chains</p><img srcset="${','.repeat(1_000_000)}">`,
+    '/class': `<p class="adbox-${'_'.repeat(1_000_000)}!">Chains</p>`,
+    '/json-key': {
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify({ ['k'.repeat(500_000)]: Array(50_000).fill('Chains') }),
+    },
   }
 }
