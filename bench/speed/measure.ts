@@ -7,7 +7,7 @@ export type Cost = { wall: number; cpu: number; peakMb: number }
 
 const TICKS_A_SECOND = 100
 
-/** Runs a program to its end. CPU time includes its children, such as git; peak memory is its own. Linux only. */
+/** Runs a program to its end. CPU time includes its children, such as git; peak memory includes its PDF reader, and not git. Linux only. */
 export async function measure(
   command: string,
   args: string[],
@@ -21,8 +21,12 @@ export async function measure(
   })
   let peakMb = 0
   const sampler = setInterval(() => {
-    const peakKb = /VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))?.[1]
-    peakMb = Math.max(peakMb, Number(peakKb ?? 0) / 1024)
+    const status = procFile(`${child.pid}/status`)
+    const together = [status, ...pdfReadersOf(child.pid)].reduce(
+      (sum, one) => sum + megabytes(one, 'VmRSS'),
+      0,
+    )
+    peakMb = Math.max(peakMb, megabytes(status, 'VmHWM'), together)
   }, 50)
   const output = text(child.stdout)
   const [code] = await once(child, 'exit').finally(() => clearInterval(sampler))
@@ -45,6 +49,27 @@ export function printRow(name: string, { wall, cpu, peakMb }: Cost, floor?: Cost
   const ratio = floor ? `${(wall / floor.wall).toFixed(2)}x` : ''
   const figures = [`${wall.toFixed(2)} s`, `${cpu.toFixed(1)} s CPU`, `${peakMb.toFixed(0)} MB`, ratio]
   console.log(name.padEnd(46) + figures.map((figure) => figure.padStart(12)).join(''))
+}
+
+/** The status of each. */
+function pdfReadersOf(pid?: number): string[] {
+  return procFile(`${pid}/task/${pid}/children`)
+    .split(' ')
+    .filter((child) => child && procFile(`${child}/cmdline`).includes('pdf-process'))
+    .map((child) => procFile(`${child}/status`))
+}
+
+function megabytes(status: string, field: string): number {
+  return Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)?.[1] ?? 0) / 1024
+}
+
+/** Empty once the process has ended. */
+function procFile(path: string): string {
+  try {
+    return readFileSync(`/proc/${path}`, 'utf8')
+  } catch {
+    return ''
+  }
 }
 
 function childrenCpu(): number {

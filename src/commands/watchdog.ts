@@ -1,11 +1,11 @@
 import { LimitError } from '../page/limit-error.ts'
 import { formatDuration } from '../watchlist/duration.ts'
 
-export type Allowance = {
+type Allowance = {
   /** Of processor time, so that a busy machine does not make a page look slow. */
   ms: number
-  /** For a task that fills buffers, which a thread's heap limit does not count. Only one may run at a time. */
-  watchMemory?: boolean
+  /** Of the whole process, so it suits one that does nothing else. */
+  mb?: number
 }
 
 /** A very short network time-out must not make an ordinary page, or a worker's start, look too slow. */
@@ -14,24 +14,19 @@ export const LEAST_READING_MS = 10_000
 const STEP_MS = 50
 /** A task that waits for ever uses no processor, and must end all the same. */
 const LEAST_SHARE = 0.25
-const MB = 1024 * 1024
-/** Only the whole process can be measured, so a task is blamed when it is large and has just grown. */
-const LARGE_PROCESS = 550 * MB
-const SUSPECT_GROWTH = 150 * MB
 
 let runningTasks = 0
 
 /** Stops another thread's task through its signal, and throws LimitError, when it passes its allowance. */
 export async function withWatchdog<Result>(
-  { ms, watchMemory }: Allowance,
+  { ms, mb }: Allowance,
   task: (signal: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
   const stop = new AbortController()
   const usedMs = startMeter()
-  const mostMemory = watchMemory && Math.max(LARGE_PROCESS, process.memoryUsage.rss() + SUSPECT_GROWTH)
   const timer = setInterval(() => {
     if (usedMs() > ms) stop.abort(`more than ${formatDuration(ms)}`)
-    else if (mostMemory && process.memoryUsage.rss() > mostMemory) stop.abort('too much memory')
+    else if (mb && process.memoryUsage.rss() > mb * 2 ** 20) stop.abort('too much memory')
   }, STEP_MS)
   runningTasks++
   try {

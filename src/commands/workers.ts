@@ -3,18 +3,18 @@ import { extname } from 'node:path'
 import pLimit from 'p-limit'
 import type { Tinypool } from 'tinypool'
 import type * as tasks from '../rules/tasks.ts'
-import { type Allowance, withWatchdog } from './watchdog.ts'
+import { withWatchdog } from './watchdog.ts'
 
 type Tasks = typeof tasks
 
 export type Workers = {
   /** Starts the threads ahead of their first task. */
   warmUp(): Promise<unknown>
-  /** `allowance` counts from when a thread is free, so time in our own queue is not held against a page. */
+  /** `allowedMs` counts from when a thread is free, so time in our own queue is not held against a page. */
   run<Name extends keyof Tasks>(
     name: Name,
     input: Parameters<Tasks[Name]>[0],
-    allowance?: Allowance,
+    allowedMs?: number,
   ): Promise<Awaited<ReturnType<Tasks[Name]>>>
   close(): Promise<void>
 }
@@ -32,11 +32,11 @@ export function openWorkers(threads = Math.min(availableParallelism(), MAX_THREA
   const started = (): Promise<Tinypool> => (pool ??= startPool('rules/tasks', 'judge', threads))
   return {
     warmUp: started,
-    run: (name, input, allowance) =>
+    run: (name, input, allowedMs) =>
       whenFree(async () => {
         const ready = await started()
-        if (!allowance) return ready.run(input, { name })
-        return withWatchdog(allowance, (signal) => ready.run(input, { name, signal }))
+        if (!allowedMs) return ready.run(input, { name })
+        return withWatchdog({ ms: allowedMs }, (signal) => ready.run(input, { name, signal }))
       }),
     close: async () => (await pool)?.destroy(),
   }
@@ -44,6 +44,11 @@ export function openWorkers(threads = Math.min(availableParallelism(), MAX_THREA
 
 async function runHere(name: keyof Tasks, input: unknown): Promise<never> {
   return (await import('../rules/tasks.ts'))[name](input as never) as never
+}
+
+/** The Action runs the TypeScript source, and the CLI the built JavaScript. */
+export function moduleUrl(module: string): URL {
+  return new URL(`../${module}${extname(import.meta.url)}`, import.meta.url)
 }
 
 /** `module` is a path in the source folder, and `name` the export that runs when a task names none. */
@@ -55,8 +60,7 @@ export async function startPool(
 ): Promise<Tinypool> {
   const { Tinypool } = await import('tinypool')
   return new Tinypool({
-    // The Action runs the TypeScript source, and the CLI the built JavaScript.
-    filename: new URL(`../${module}${extname(import.meta.url)}`, import.meta.url).href,
+    filename: moduleUrl(module).href,
     name,
     concurrentTasksPerWorker: tasksEach,
     minThreads: threads,

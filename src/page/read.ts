@@ -9,6 +9,7 @@ import { kindOf } from './formats/kind.ts'
 import { textOfPdf } from './formats/pdf.ts'
 import { readText } from './formats/text.ts'
 import { readXml } from './formats/xml.ts'
+import { LimitError } from './limit-error.ts'
 import { timeOf } from './noise/clock.ts'
 import { Noise } from './noise/noise.ts'
 import { inNormalForm } from './normal-form.ts'
@@ -37,7 +38,8 @@ export async function rereadPage(stored: StoredPage, site: Site): Promise<Page> 
 async function contentOf(response: Response, kind: PageKind, site: Site): Promise<string> {
   if (kind === 'file') return describeFile(response.body)
   if (kind !== 'pdf') return decodeBody(response, site.reading.charset)
-  const text = await textOfPdf(response.body)
+  if (response.pdf?.refusal) throw new LimitError(response.pdf.refusal)
+  const text = response.pdf?.text ?? (await textOfPdf(response.body))
   // A scan has no text, so its bytes are all there is to compare.
   return text.trim() === '' ? describeFile(response.body) : text
 }

@@ -30,7 +30,11 @@ export type Response = {
   rendered?: boolean
   /** A small JPEG. */
   screenshot?: Uint8Array
+  /** Present once a PDF has been read apart from the rest of the work. */
+  pdf?: PdfText
 }
+
+export type PdfText = { text: string; refusal?: never } | { text?: never; refusal: string }
 
 /** `url` answered with `status` and sent the visitor on. */
 export type Redirect = { url: string; status: number; by: 'header' | 'meta' | 'script' }

@@ -28,9 +28,10 @@ test('a task that fills its heap is over a limit', async () => {
 test('a task that fills buffers is stopped when its memory is watched', async () => {
   // It ends by itself, so that a blind watchdog fails the test and not the machine.
   const filling = inThread(`globalThis.all = []
-    while (all.length < 90) all.push(Buffer.alloc(10_000_000, 1))
+    while (all.length < 50) all.push(Buffer.alloc(10_000_000, 1))
     setTimeout(() => {}, 5000)`)
-  await expect(withWatchdog({ ms: 100_000, watchMemory: true }, filling)).rejects.toThrow('too much memory')
+  const mb = process.memoryUsage.rss() / 2 ** 20 + 50
+  await expect(withWatchdog({ ms: 100_000, mb }, filling)).rejects.toThrow('too much memory')
 })
 
 test("a task's own failure is not blamed on the page", async () => {

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { revisitor } from '../support/cli.ts'
 import { CATASTROPHIC_PATTERN, hostilePages, prose, repetitivePages } from '../support/hostile-pages.ts'
 import { pageOf, watchlistText } from '../support/monitor.ts'
-import { pdfBomb } from '../support/pdf.ts'
+import { pdfBomb, pdfSaying } from '../support/pdf.ts'
 import { tempRepository } from '../support/repository.ts'
 import { startWebServer } from '../support/web-server.ts'
 
@@ -46,6 +46,21 @@ test('pages of one thing repeated are read whole, and alert', async () => {
 
   const findings = expect.arrayContaining([expect.objectContaining({ rule: 'keyword-appeared' })])
   expect(JSON.parse(stdout).sites).toMatchObject(sites.map(({ url }) => ({ url, state: 'live', findings })))
+})
+
+test('PDFs on either side of one that expands without bound are still compared', async () => {
+  const served = (body) => ({ headers: { 'content-type': 'application/pdf' }, body })
+  const web = await startWebServer({ '*': served(pdfSaying('Fee 10')) })
+  const repository = tempRepository()
+  const sites = ['/a', '/bomb', '/b'].map((path) => ({ url: web.url(path) }))
+  repository.commit({ 'watchlist.yml': watchlistText({ sites }) })
+  await revisitor(repository.root, ['run'])
+
+  Object.assign(web.routes, { '*': served(pdfSaying('Fee 12')), '/bomb': served(pdfBomb()) })
+  const { stdout } = await revisitor(repository.root, ['run', '--all', '--json'])
+
+  const changed = { alert: true, findings: [{ rule: 'content' }] }
+  expect(JSON.parse(stdout).sites).toMatchObject([changed, { state: 'unreachable' }, changed])
 })
 
 test('a preview stops reading a PDF that expands without bound, and says so', async () => {

@@ -4,6 +4,7 @@ import type { Preview } from '../../rules/preview.ts'
 import type { Visit } from '../../visit/visit.ts'
 import { createVisitor, type Visitor } from '../../visit/visitor.ts'
 import type { Site } from '../../watchlist/site.ts'
+import { openPdfReader } from '../pdf-reader.ts'
 import { LEAST_READING_MS } from '../watchdog.ts'
 import { openWorkers } from '../workers.ts'
 
@@ -16,9 +17,10 @@ type Previewer = Pick<Visitor, 'each' | 'close'> & {
 export function openPreviewer(settings: Parameters<typeof createVisitor>[0], threads = 1): Previewer {
   const visitor = createVisitor(settings)
   const workers = openWorkers(threads)
-  const allowance = { ms: Math.max(settings.network.timeoutMs, LEAST_READING_MS), watchMemory: true }
-  const read = (site: Site, visit: Visit): Promise<Preview> =>
-    workers.run('previewOf', { site, visit }, allowance).catch((error: unknown) => {
+  const ms = Math.max(settings.network.timeoutMs, LEAST_READING_MS)
+  const pdfs = openPdfReader(threads, ms)
+  const read = async (site: Site, visit: Visit): Promise<Preview> =>
+    workers.run('previewOf', { site, visit: await pdfs.withText(visit) }, ms).catch((error: unknown) => {
       if (!(error instanceof LimitError)) throw error
       const failure = { code: 'over-limit', message: error.message } as const
       return workers.run('previewOf', { site, visit: { ...visit, response: undefined, failure } })
@@ -31,6 +33,6 @@ export function openPreviewer(settings: Parameters<typeof createVisitor>[0], thr
         return preview
       return read(site, await visitor.visit(site, { browser: true, second: true }))
     },
-    close: async () => void (await Promise.all([visitor.close(), workers.close()])),
+    close: async () => void (await Promise.all([visitor.close(), workers.close(), pdfs.close()])),
   }
 }

@@ -1,10 +1,10 @@
 import pLimit from 'p-limit'
-import { kindOf } from '../../page/formats/kind.ts'
 import { LimitError } from '../../page/limit-error.ts'
 import type { judge } from '../../rules/judge.ts'
 import type { Case } from '../../rules/judgement.ts'
 import type { Snapshot } from '../../rules/snapshot.ts'
 import type { Visit } from '../../visit/visit.ts'
+import { openPdfReader } from '../pdf-reader.ts'
 import { LEAST_READING_MS } from '../watchdog.ts'
 import { openWorkers, type Workers } from '../workers.ts'
 
@@ -20,29 +20,30 @@ export type Judges = Pick<Workers, 'warmUp' | 'close'> & { judge: Judge }
 const LARGE_PAGE_SIZE = 1024 * 1024
 const LEAST_FIRST_PART = 32 * 1024
 
-/**
- * Large pages and PDFs take turns in a thread of their own: only one heap grows to fit them, and no other
- * page waits.
- */
+/** Large pages take turns in a thread of their own: only one heap grows to fit them, and no other page waits. */
 export function openJudges(threads: number | undefined, timeoutMs: number): Judges {
   const ms = Math.max(timeoutMs, LEAST_READING_MS)
   const ordinary = openWorkers(threads)
-  const heavy = threads === 0 ? ordinary : openWorkers(1)
+  const large = threads === 0 ? ordinary : openWorkers(1)
+  const pdfs = openPdfReader(threads, ms)
   const inTurn = pLimit(1)
 
-  const unlessHeavy = async ({ readStored, ...rest }: OpenCase): Promise<Judged | undefined> => {
-    if (rest.visits.some(isHeavy)) return undefined
+  const unlessLarge = async ({ readStored, ...rest }: OpenCase): Promise<Judged | undefined> => {
+    if (rest.visits.some(bringsLargePage)) return undefined
     const stored = await readStored()
     if (holdsLargePage(stored)) return undefined
     return judgeWithin(ms, ordinary, { ...rest, stored })
   }
-  const asHeavy: Judge = ({ readStored, ...rest }) =>
-    inTurn(async () => judgeWithin(ms, heavy, { ...rest, stored: await readStored() }))
+  const asLarge: Judge = ({ readStored, ...rest }) =>
+    inTurn(async () => judgeWithin(ms, large, { ...rest, stored: await readStored() }))
 
   return {
-    judge: async (theCase) => (await unlessHeavy(theCase)) ?? asHeavy(theCase),
+    async judge(open) {
+      const theCase = { ...open, visits: await Promise.all(open.visits.map(pdfs.withText)) }
+      return (await unlessLarge(theCase)) ?? asLarge(theCase)
+    },
     warmUp: ordinary.warmUp,
-    close: async () => void (await Promise.all([ordinary.close(), heavy.close()])),
+    close: async () => void (await Promise.all([ordinary.close(), large.close(), pdfs.close()])),
   }
 }
 
@@ -54,25 +55,19 @@ function holdsLargePage(stored?: Snapshot): boolean {
   return isLarge(stored?.page?.markup) || isLarge(stored?.page?.source)
 }
 
-function isHeavy(visit: Visit): boolean {
-  return isLarge(visit.response?.body) || bringsPdf(visit)
-}
-
-function bringsPdf({ response }: Visit): boolean {
-  return response !== undefined && kindOf(response) === 'pdf'
+function bringsLargePage({ response }: Visit): boolean {
+  return isLarge(response?.body) || isLarge(response?.pdf?.text)
 }
 
 /** A case that holds its worker too long, or fills its memory, is judged on less of its pages. */
 export async function judgeWithin(ms: number, workers: Workers, theCase: Case): Promise<Judged> {
-  const attempt = (attempted: Case, allowedMs: number): Promise<Judged> =>
-    workers.run('judge', attempted, { ms: allowedMs, watchMemory: attempted.visits.some(bringsPdf) })
   try {
-    return await attempt(theCase, ms)
+    return await workers.run('judge', theCase, ms)
   } catch (error) {
     if (!(error instanceof LimitError)) throw error
     for (const visits of lesserVisits(theCase, error.message)) {
       try {
-        return await attempt({ ...theCase, visits, hurried: true }, LEAST_READING_MS)
+        return await workers.run('judge', { ...theCase, visits, hurried: true }, LEAST_READING_MS)
       } catch (again) {
         if (!(again instanceof LimitError)) throw again
       }
@@ -86,14 +81,13 @@ function lesserVisits({ visits, stored }: Case, limit: string): Visit[][] {
   const failure = { code: 'over-limit', message: limit } as const
   const refused = (keep: (visit: Visit) => Visit['response']): Visit[] =>
     visits.map((visit) => (visit.response ? { ...visit, response: keep(visit), failure } : visit))
-  const storedIsToBlame = holdsLargePage(stored) && !visits.some(isHeavy)
+  const storedIsToBlame = holdsLargePage(stored) && !visits.some(bringsLargePage)
   return [...(storedIsToBlame ? [visits] : []), refused(firstPartOf), refused(() => undefined)]
 }
 
 /** Short enough to cost far less than the whole did. A part of a PDF is no document. */
-function firstPartOf(visit: Visit): Visit['response'] {
-  const { response } = visit
-  if (!response || bringsPdf(visit)) return undefined
+function firstPartOf({ response }: Visit): Visit['response'] {
+  if (!response || response.pdf) return undefined
   return {
     ...response,
     body: response.body.subarray(0, Math.max(LEAST_FIRST_PART, response.body.length / 16)),
