@@ -1,4 +1,9 @@
-import { CATASTROPHIC_PATTERN, hostilePages, prose } from '../../test/support/hostile-pages.ts'
+import {
+  CATASTROPHIC_PATTERN,
+  hostilePages,
+  prose,
+  repetitivePages,
+} from '../../test/support/hostile-pages.ts'
 import { serveWeb } from '../../test/support/serve-web.ts'
 import { type Cost, printRow } from './measure.ts'
 import { monitor, newRepository } from './rig.ts'
@@ -11,6 +16,11 @@ export async function hostile(): Promise<void> {
   const pages = { ...Object.fromEntries(refused), '/rewritten': prose(7), '/neighbour': '<p>Chains</p>' }
   printRow('Hostile pages, one of each kind', await turnInto(pages, 1, 2))
   printRow('Hostile pages, ten of each kind', await turnInto(pages, 10, 20))
+  const repetitive = repetitivePages()
+  printRow(
+    'Repetitive pages, one of each kind',
+    await turnInto(repetitive, 1, Object.keys(repetitive).length),
+  )
   const largest = { '/largest': largestPage() }
   printRow('Largest page allowed, on one site', await turnInto(largest, 1, 1))
   printRow('Largest page allowed, on ten sites', await turnInto(largest, 10, 10))

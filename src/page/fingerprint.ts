@@ -16,6 +16,8 @@ export const READER_VERSION = 5
 
 const MAX_SCANNED = 2_000_000
 const MAX_SCAN_SECONDS = 1
+/** A time limit starts a thread each time, and a small page cannot take long. */
+const LEAST_TIMED = 100_000
 
 /** Equal for two responses only when reading them in full would give the same page. */
 export function fingerprintOf(response: Response, site: Site, now: Date): string {
@@ -37,11 +39,12 @@ export function fingerprintOf(response: Response, site: Site, now: Date): string
 function scan(response: Response, site: Site, now: Date): string[] {
   const noise = new Noise(site, timeOf(response, now))
   const served = decodeBody(response, site.reading.charset)
+  const work = (): string[] => {
+    const html = withoutFreshTokens(served, noise)
+    return [`${clocksIn(html, noise)}\n`, html]
+  }
   try {
-    return withinTime('the scan', MAX_SCAN_SECONDS, () => {
-      const html = withoutFreshTokens(served, noise)
-      return [`${clocksIn(html, noise)}\n`, html]
-    })
+    return served.length < LEAST_TIMED ? work() : withinTime('the scan', MAX_SCAN_SECONDS, work)
   } catch (error) {
     if (error instanceof LimitError) return [randomUUID()]
     throw error
