@@ -17,6 +17,10 @@ const LEAST_SHARE = 0.25
 
 let runningTasks = 0
 
+export function readingMs(timeoutMs: number): number {
+  return Math.max(timeoutMs, LEAST_READING_MS)
+}
+
 /** Stops another thread's task through its signal, and throws LimitError, when it passes its allowance. */
 export async function withWatchdog<Result>(
   { ms, mb }: Allowance,

@@ -8,7 +8,7 @@ import { readPage } from '../page/read.ts'
 import { remembering } from '../page/remember.ts'
 import { signalsOf } from '../page/signals.ts'
 import { classifyState } from '../page/states/classify.ts'
-import { headerOf, type Redirect, type Response, type Visit } from '../visit/visit.ts'
+import { headerOf, overLimit, type Redirect, type Response, type Visit } from '../visit/visit.ts'
 import type { Site } from '../watchlist/site.ts'
 import { isOfficial, leadsToOfficial } from './destination.ts'
 import { type Facts, learnFacts } from './facts.ts'
@@ -68,7 +68,7 @@ export async function readLook(visit: Visit, theCase: Case, read = pageReader(th
 
 /** A visit that went past a limit. Padding must not hide a page, so as much is read as the limits allow. */
 export async function readRefused(visit: Visit, limit: string, theCase: Case): Promise<Look> {
-  const refused: Visit = { ...visit, failure: { code: 'over-limit', message: limit } }
+  const refused: Visit = { ...visit, failure: overLimit(limit) }
   const { response } = visit
   for (const part of response ? firstParts(response) : []) {
     try {

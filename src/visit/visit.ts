@@ -98,3 +98,7 @@ export function headerOf(response: Pick<Response, 'headers'>, name: string): str
 export function isHtml(response: Pick<Response, 'headers'>): boolean {
   return /^$|html/i.test(headerOf(response, 'content-type') ?? '')
 }
+
+export function overLimit(message: string): Failure {
+  return { code: 'over-limit', message }
+}

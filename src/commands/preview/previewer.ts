@@ -1,11 +1,11 @@
 import { LimitError } from '../../page/limit-error.ts'
 import { couldNotSee } from '../../page/page.ts'
 import type { Preview } from '../../rules/preview.ts'
-import type { Visit } from '../../visit/visit.ts'
+import { overLimit, type Visit } from '../../visit/visit.ts'
 import { createVisitor, type Visitor } from '../../visit/visitor.ts'
 import type { Site } from '../../watchlist/site.ts'
 import { openPdfReader } from '../pdf-reader.ts'
-import { LEAST_READING_MS } from '../watchdog.ts'
+import { readingMs } from '../watchdog.ts'
 import { openWorkers } from '../workers.ts'
 
 type Previewer = Pick<Visitor, 'each' | 'close'> & {
@@ -17,12 +17,12 @@ type Previewer = Pick<Visitor, 'each' | 'close'> & {
 export function openPreviewer(settings: Parameters<typeof createVisitor>[0], threads = 1): Previewer {
   const visitor = createVisitor(settings)
   const workers = openWorkers(threads)
-  const ms = Math.max(settings.network.timeoutMs, LEAST_READING_MS)
+  const ms = readingMs(settings.network.timeoutMs)
   const pdfs = openPdfReader(threads, ms)
   const read = async (site: Site, visit: Visit): Promise<Preview> =>
     workers.run('previewOf', { site, visit: await pdfs.withText(visit) }, ms).catch((error: unknown) => {
       if (!(error instanceof LimitError)) throw error
-      const failure = { code: 'over-limit', message: error.message } as const
+      const failure = overLimit(error.message)
       return workers.run('previewOf', { site, visit: { ...visit, response: undefined, failure } })
     })
   return {

@@ -3,9 +3,9 @@ import { LimitError } from '../../page/limit-error.ts'
 import type { judge } from '../../rules/judge.ts'
 import type { Case } from '../../rules/judgement.ts'
 import type { Snapshot } from '../../rules/snapshot.ts'
-import type { Visit } from '../../visit/visit.ts'
+import { overLimit, type Visit } from '../../visit/visit.ts'
 import { openPdfReader } from '../pdf-reader.ts'
-import { LEAST_READING_MS } from '../watchdog.ts'
+import { LEAST_READING_MS, readingMs } from '../watchdog.ts'
 import { openWorkers, type Workers } from '../workers.ts'
 
 /** The stored page is read when it is needed, so that a waiting site holds none. */
@@ -22,7 +22,7 @@ const LEAST_FIRST_PART = 32 * 1024
 
 /** Large pages take turns in a thread of their own: only one heap grows to fit them, and no other page waits. */
 export function openJudges(threads: number | undefined, timeoutMs: number): Judges {
-  const ms = Math.max(timeoutMs, LEAST_READING_MS)
+  const ms = readingMs(timeoutMs)
   const ordinary = openWorkers(threads)
   const large = threads === 0 ? ordinary : openWorkers(1)
   const pdfs = openPdfReader(threads, ms)
@@ -78,7 +78,7 @@ export async function judgeWithin(ms: number, workers: Workers, theCase: Case): 
 
 /** Padding must not hide a page, whether it is served now or was stored before it. */
 function lesserVisits({ visits, stored }: Case, limit: string): Visit[][] {
-  const failure = { code: 'over-limit', message: limit } as const
+  const failure = overLimit(limit)
   const refused = (keep: (visit: Visit) => Visit['response']): Visit[] =>
     visits.map((visit) => (visit.response ? { ...visit, response: keep(visit), failure } : visit))
   const storedIsToBlame = holdsLargePage(stored) && !visits.some(bringsLargePage)
