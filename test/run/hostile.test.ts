@@ -2,9 +2,17 @@ import { expect, test } from 'vitest'
 import { revisitor } from '../support/cli.ts'
 import { CATASTROPHIC_PATTERN, hostilePages, prose, repetitivePages } from '../support/hostile-pages.ts'
 import { pageOf, watchlistText } from '../support/monitor.ts'
-import { pdfBomb, pdfSaying } from '../support/pdf.ts'
+import { pdfBomb, pdfSaying, servedAsPdf } from '../support/pdf.ts'
 import { tempRepository } from '../support/repository.ts'
 import { startWebServer } from '../support/web-server.ts'
+
+/** Stores the baselines, and gives a function that makes the next run. */
+async function watching(watchlist) {
+  const repository = tempRepository()
+  repository.commit({ 'watchlist.yml': watchlistText(watchlist) })
+  await revisitor(repository.root, ['run'])
+  return () => revisitor(repository.root, ['run', '--all', '--json'])
+}
 
 test("hostile pages each cost their own visit, with the reason named, while a neighbour's alert arrives", async () => {
   const hostile = hostilePages(40_000_000)
@@ -13,13 +21,11 @@ test("hostile pages each cost their own visit, with the reason named, while a ne
     url: web.url(path),
     ...(path === '/regex' && { ignore: [CATASTROPHIC_PATTERN] }),
   }))
-  const repository = tempRepository()
-  repository.commit({ 'watchlist.yml': watchlistText({ network: { timeout: '4s' }, sites }) })
-  await revisitor(repository.root, ['run'])
+  const runAgain = await watching({ network: { timeout: '4s' }, sites })
 
   for (const [path, [route]] of Object.entries(hostile)) web.routes[path] = route
   Object.assign(web.routes, { '/neighbour': pageOf('Chains'), '/rewritten': pageOf(prose(7)) })
-  const { code, stdout, stderr } = await revisitor(repository.root, ['run', '--all', '--json'])
+  const { code, stdout, stderr } = await runAgain()
 
   expect([code, stderr]).toEqual([0, ''])
   expect(JSON.parse(stdout).sites).toMatchObject([
@@ -36,28 +42,23 @@ test("hostile pages each cost their own visit, with the reason named, while a ne
 test('pages of one thing repeated are read whole, and alert', async () => {
   const pages = repetitivePages()
   const web = await startWebServer({ '*': pageOf('Anchors') })
-  const repository = tempRepository()
   const sites = Object.keys(pages).map((path) => ({ url: web.url(path), keywords: ['chains'] }))
-  repository.commit({ 'watchlist.yml': watchlistText({ sites }) })
-  await revisitor(repository.root, ['run'])
+  const runAgain = await watching({ sites })
 
   Object.assign(web.routes, pages)
-  const { stdout } = await revisitor(repository.root, ['run', '--all', '--json'])
+  const { stdout } = await runAgain()
 
   const findings = expect.arrayContaining([expect.objectContaining({ rule: 'keyword-appeared' })])
   expect(JSON.parse(stdout).sites).toMatchObject(sites.map(({ url }) => ({ url, state: 'live', findings })))
 })
 
 test('PDFs on either side of one that expands without bound are still compared', async () => {
-  const served = (body) => ({ headers: { 'content-type': 'application/pdf' }, body })
-  const web = await startWebServer({ '*': served(pdfSaying('Fee 10')) })
-  const repository = tempRepository()
+  const web = await startWebServer({ '*': servedAsPdf(pdfSaying('Fee 10')) })
   const sites = ['/a', '/bomb', '/b'].map((path) => ({ url: web.url(path) }))
-  repository.commit({ 'watchlist.yml': watchlistText({ sites }) })
-  await revisitor(repository.root, ['run'])
+  const runAgain = await watching({ sites })
 
-  Object.assign(web.routes, { '*': served(pdfSaying('Fee 12')), '/bomb': served(pdfBomb()) })
-  const { stdout } = await revisitor(repository.root, ['run', '--all', '--json'])
+  Object.assign(web.routes, { '*': servedAsPdf(pdfSaying('Fee 12')), '/bomb': servedAsPdf(pdfBomb()) })
+  const { stdout } = await runAgain()
 
   const changed = { alert: true, findings: [{ rule: 'content' }] }
   expect(JSON.parse(stdout).sites).toMatchObject([changed, { state: 'unreachable' }, changed])
@@ -65,7 +66,7 @@ test('PDFs on either side of one that expands without bound are still compared',
 
 test('a preview stops reading a PDF that expands without bound, and says so', async () => {
   const web = await startWebServer({
-    '/': { headers: { 'content-type': 'application/pdf' }, body: pdfBomb() },
+    '/': servedAsPdf(pdfBomb()),
   })
   const { code, stdout } = await revisitor(tempRepository().root, ['preview', web.url(), '--json'])
 
@@ -87,13 +88,11 @@ test('large pages are compared with their stored versions as they grow, change a
   const routesOf = (version) =>
     Object.fromEntries(paths.map((path) => [path, pageOf(versions[path][version])]))
   const web = await startWebServer(routesOf(0))
-  const repository = tempRepository()
   const sites = paths.map((path) => ({ url: web.url(path), keywords: ['ropes', 'chains'] }))
-  repository.commit({ 'watchlist.yml': watchlistText({ sites }) })
-  await revisitor(repository.root, ['run'])
+  const runAgain = await watching({ sites })
 
   Object.assign(web.routes, routesOf(1))
-  const { stdout } = await revisitor(repository.root, ['run', '--all', '--json'])
+  const { stdout } = await runAgain()
 
   const told = JSON.parse(stdout).sites.map(({ findings }) => findings.map(({ rule }) => rule))
   expect(told).toEqual(

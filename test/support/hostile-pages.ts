@@ -1,5 +1,5 @@
 import { brotliCompressSync, constants, gzipSync } from 'node:zlib'
-import { pdfBomb } from './pdf.ts'
+import { pdfBomb, servedAsPdf } from './pdf.ts'
 
 /** With it among a site's `ignore` patterns, `/regex` never finishes. */
 export const CATASTROPHIC_PATTERN = '/(a+)+$/'
@@ -29,11 +29,8 @@ export function hostilePages(bombBytes) {
     '/nested': ['<div>'.repeat(200_000), /512/],
     '/attributes': [`<p ${attributes.join(' ')}>x</p>`, /attributes/],
     '/regex': [`<p>${'a'.repeat(50)}!</p>`, /\(a\+\)\+/],
-    '/pdf': [{ headers: { 'content-type': 'application/pdf' }, body: '%PDF-1.7\n1 0 obj <<' }, /PDF/],
-    '/pdf-bomb': [
-      { headers: { 'content-type': 'application/pdf' }, body: pdfBomb() },
-      /reading the page took/,
-    ],
+    '/pdf': [servedAsPdf('%PDF-1.7\n1 0 obj <<'), /PDF/],
+    '/pdf-bomb': [servedAsPdf(pdfBomb()), /reading the page took/],
   }
 }
 

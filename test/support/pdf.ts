@@ -1,5 +1,9 @@
 import { constants, deflateRawSync } from 'node:zlib'
 
+export function servedAsPdf(body) {
+  return { headers: { 'content-type': 'application/pdf' }, body }
+}
+
 export function pdfSaying(text, producer = 'one') {
   return pdfDrawing(`BT /F1 12 Tf 20 100 Td (${text}) Tj ET`, { producer })
 }
