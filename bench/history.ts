@@ -5,7 +5,7 @@ import { cpus, loadavg, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { sitePath } from '../dist/archive/layout.js'
-import { snapshotFiles } from '../dist/archive/site-files.js'
+import { pack, snapshotFiles } from '../dist/archive/site-files.js'
 import { judge } from '../dist/rules/judge.js'
 import { loneSite } from '../dist/watchlist/lone-site.js'
 
@@ -52,7 +52,8 @@ async function editions(count: number, items: number): Promise<Files[]> {
     }
     const visit = { at: SOME_TIME, response }
     stored = (await judge({ site, stored, tally: {}, visits: [visit, visit], originals: [] })).snapshot
-    versions.push(snapshotFiles(stored))
+    const files = Object.entries(snapshotFiles(pack(stored)))
+    versions.push(Object.fromEntries(files.map(([name, content]) => [name, String(content)])))
   }
   return versions
 }

@@ -34,6 +34,12 @@ export async function hostile(): Promise<void> {
     'The same, shrunk on twenty sites',
     await turnInto({ '/largest': '<p>Chains</p>' }, 20, 20, wasLargest),
   )
+  const longest = { '/longest': longestText('stock') }
+  printRow('Longest text allowed, on ten sites', await turnInto(longest, 10, 10))
+  printRow(
+    'The same, changed on ten sites',
+    await turnInto({ '/longest': longestText('sale') }, 10, 10, { before: longest }),
+  )
 }
 
 /** Just within the limits on bytes and on elements. */
@@ -42,6 +48,15 @@ function largestPage(state = 'stock'): string {
     { length: 240_000 },
     (_, row) => `<p class="row">Anchor ${row} in ${row % 1000 ? 'stock' : state}</p>`,
   ).join('')
+}
+
+/** Just within the limit on bytes. One character beyond Latin-1 doubles the room that a text takes. */
+function longestText(state: string): string {
+  const paragraphs = Array.from(
+    { length: 7000 },
+    (_, row) => `<p>€${row} ${'anchors in stock '.repeat(80)}</p>`,
+  )
+  return `<p>Chains in ${state}</p>${paragraphs.join('')}`
 }
 
 /** The cost of the run in which `copies` sites of each path first show these pages, each on a host of its own. */

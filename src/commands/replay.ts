@@ -1,23 +1,22 @@
 import { inertJson } from '../alerts/inert.ts'
 import { parseSince } from '../archive/history/moment.ts'
-import { replayHistory } from '../archive/history/replay.ts'
 import { renderReplay } from '../report/history/replay.ts'
 import { chooseSites } from '../watchlist/choose.ts'
 import type { Context, ExitCode } from './context.ts'
 import { withHistory } from './open-history.ts'
-import { openWorkers } from './workers.ts'
+import { replayGuarded } from './replayer.ts'
 
 type ReplayOptions = { watchlist?: string; since?: string; only?: string; json?: boolean; workers?: number }
 
 export async function replayCommand(options: ReplayOptions, context: Context): Promise<ExitCode> {
   const since = parseSince(options.since, context.now())
-  const workers = openWorkers(options.workers)
   const replay = await withHistory(options, context, ({ archive, watchlist }) =>
-    replayHistory(archive, chooseSites(watchlist.sites, options.only), {
+    replayGuarded(archive, chooseSites(watchlist.sites, options.only), {
       since,
-      judge: (stretch) => workers.run('replayVersions', stretch),
+      threads: options.workers,
+      timeoutMs: watchlist.network.timeoutMs,
     }),
-  ).finally(workers.close)
+  )
   context.out(options.json ? inertJson(replay) : renderReplay(replay, context.colour))
   return replay.failures.length > 0 ? 1 : 0
 }

@@ -2,13 +2,14 @@ import { appendFile } from 'node:fs/promises'
 import { relative, resolve } from 'node:path'
 import { openArchive } from '../archive/archive.ts'
 import { askGit, connectGit, type Repository } from '../archive/git.ts'
-import { replayHistory } from '../archive/history/replay.ts'
 import { shallowNotice } from '../archive/history/shallow.ts'
 import { type Changes, changesBetween } from '../watchlist/changes.ts'
 import { loadWatchlist } from '../watchlist/load.ts'
+import { network as networkSchema } from '../watchlist/schema/network.ts'
 import { UserError } from '../watchlist/user-error.ts'
 import type { Context, ExitCode } from './context.ts'
 import { DEFAULT_WATCHLIST, printProblems } from './open-watchlist.ts'
+import { type Guard, replayGuarded } from './replayer.ts'
 import { readBase } from './review/base.ts'
 import { previewSites } from './review/previews.ts'
 import { type Review, renderReview } from './review/summary.ts'
@@ -33,14 +34,13 @@ export async function reviewCommand(
   if (watchlist) {
     const changes = changesBetween(before, watchlist)
     const sites = [...changes.added, ...changes.changed.map(({ site }) => site)]
+    const network = trusted?.network ?? networkSchema.parse({})
     review.changes = changes
-    review.previews = await previewSites(
-      sites.slice(0, MOST_PREVIEWED),
-      trusted?.network,
-      context,
-      options.workers,
-    )
-    review.replay = await replayChangedRules(repository, trusted?.branch, changes)
+    review.previews = await previewSites(sites.slice(0, MOST_PREVIEWED), network, context, options.workers)
+    review.replay = await replayChangedRules(repository, trusted?.branch, changes, {
+      threads: options.workers,
+      timeoutMs: network.timeoutMs,
+    })
   }
 
   const summaryFile = context.env.GITHUB_STEP_SUMMARY
@@ -53,12 +53,14 @@ async function replayChangedRules(
   { root, env }: Repository,
   branch: string | undefined,
   { changed }: Changes,
+  guard: Guard,
 ): Promise<Review['replay']> {
   const sites = changed.filter(({ altersRules }) => altersRules).map(({ site }) => site)
   if (sites.length === 0) return undefined
   const archive = await openArchive({ cwd: root, branch, env })
   try {
-    const replay = await replayHistory(archive, sites.slice(0, MOST_REPLAYED.sites), {
+    const replay = await replayGuarded(archive, sites.slice(0, MOST_REPLAYED.sites), {
+      ...guard,
       maxVersions: MOST_REPLAYED.versions,
     })
     const cut =

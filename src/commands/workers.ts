@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os'
 import { extname } from 'node:path'
 import pLimit from 'p-limit'
 import type { Tinypool } from 'tinypool'
-import type * as tasks from '../rules/tasks.ts'
+import type * as tasks from './tasks.ts'
 import { withWatchdog } from './watchdog.ts'
 
 type Tasks = typeof tasks
@@ -29,7 +29,7 @@ export function openWorkers(threads = Math.min(availableParallelism(), MAX_THREA
   if (threads === 0) return { warmUp: async () => {}, run: runHere, close: async () => {} }
   const whenFree = pLimit(threads)
   let pool: Promise<Tinypool> | undefined
-  const started = (): Promise<Tinypool> => (pool ??= startPool('rules/tasks', 'judge', threads))
+  const started = (): Promise<Tinypool> => (pool ??= startPool('commands/tasks', 'judge', threads))
   return {
     warmUp: started,
     run: (name, input, allowedMs) =>
@@ -42,8 +42,19 @@ export function openWorkers(threads = Math.min(availableParallelism(), MAX_THREA
   }
 }
 
+/** Large pages take turns in a thread of their own: only one heap grows to fit them, and no other page waits. */
+export function openLanes(threads?: number): {
+  ordinary: Workers
+  large: Workers
+  close(): Promise<unknown>
+} {
+  const ordinary = openWorkers(threads)
+  const large = threads === 0 ? ordinary : openWorkers(1)
+  return { ordinary, large, close: () => Promise.all([ordinary.close(), large.close()]) }
+}
+
 async function runHere(name: keyof Tasks, input: unknown): Promise<never> {
-  return (await import('../rules/tasks.ts'))[name](input as never) as never
+  return (await import('./tasks.ts'))[name](input as never) as never
 }
 
 /** The Action runs the TypeScript source, and the CLI the built JavaScript. */

@@ -1,5 +1,8 @@
 import { LimitError } from './limit-error.ts'
 
+/** A larger page is read in a thread of its own. */
+export const LARGE_PAGE_SIZE = 1024 * 1024
+
 const MAX_DEPTH = 512
 const MAX_ELEMENTS = 250_000
 const MAX_ATTRIBUTES = 1000

@@ -30,9 +30,20 @@ export async function readPage(response: Response, site: Site, now: Date): Promi
 
 /** Reads a stored page with today's reader and settings, so that neither can pass for a change. */
 export async function rereadPage(stored: StoredPage, site: Site): Promise<Page> {
-  const page = await read(stored.kind, stored.markup, new Noise(site))
+  const fresh = await read(stored.kind, stored.markup, new Noise(site))
+  // It mostly reads as it did, and then one copy of each text will do.
+  const page = {
+    ...fresh,
+    markup: shared(fresh.markup, stored.markup),
+    text: shared(fresh.text, stored.text),
+    fullText: shared(fresh.fullText, stored.text),
+  }
   if (stored.source === undefined) return page
   return { ...page, source: stored.source, served: stored.kind === 'pdf' ? page.served : stored.source }
+}
+
+function shared(text: string, kept: string): string {
+  return text === kept ? kept : text
 }
 
 async function contentOf(response: Response, kind: PageKind, site: Site): Promise<string> {

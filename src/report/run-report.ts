@@ -33,7 +33,10 @@ export type SiteReport = {
   findings: Finding[]
 }
 
-export function siteReport(url: string, { sighting, change, findings, story }: Judgement): SiteReport {
+export function siteReport(
+  url: string,
+  { sighting, change, findings, story }: Omit<Judgement, 'snapshot'>,
+): SiteReport {
   return {
     url,
     path: sitePath(url),

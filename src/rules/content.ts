@@ -33,8 +33,6 @@ const compareOnce = remembering(
   isDeepStrictEqual,
 )
 
-const withLinesSorted = remembering((text: string) => text.split('\n').sort().join('\n'))
-
 export async function compareContent(pair: Pair, earlierPage: Page, page: Page): Promise<Content> {
   const { site, look, before, masks, selection, brief } = pair
   const { reading } = site
@@ -125,5 +123,5 @@ function shownBy(value: Value | undefined, site: Site): string | undefined {
 }
 
 function inComparedOrder(text: string, { reading }: Site): string {
-  return reading.ordered ? text : withLinesSorted(text)
+  return reading.ordered ? text : text.split('\n').sort().join('\n')
 }

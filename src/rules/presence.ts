@@ -6,10 +6,14 @@ import { remembering } from '../page/remember.ts'
 import type { Site } from '../watchlist/site.ts'
 import { unmaskedText } from './searched-text.ts'
 
-const finderFor = remembering(
-  ([text, url]: [string, string]) => finderIn(withoutOwnHost(text, url)),
-  isDeepStrictEqual,
-)
+type Search = { text: string; url: string; sought: string[]; terms: string[] }
+
+const search = remembering(({ text, url, sought, terms }: Search) => {
+  const find = finderIn(withoutOwnHost(text, url))
+  return Object.fromEntries(
+    sought.map((keyword) => [keyword, find(keyword, { inWords: terms.includes(keyword) })]),
+  )
+}, isDeepStrictEqual)
 
 export function brandTerms(site: Site): string[] {
   return site.judging.brands.flatMap(({ terms }) => terms)
@@ -21,8 +25,5 @@ export async function presenceOn(page: Page | undefined, site: Site): Promise<Re
   const sought = [...new Set([...site.judging.keywords, ...terms])].sort()
   if (!page || sought.length === 0) return Object.fromEntries(sought.map((keyword) => [keyword, false]))
   const source = site.judging.keywordsIn === 'source' ? withoutIgnored(page.served, site.reading) : ''
-  const find = finderFor([`${await unmaskedText(page, site)}\n${source}`, site.url])
-  return Object.fromEntries(
-    sought.map((keyword) => [keyword, find(keyword, { inWords: terms.includes(keyword) })]),
-  )
+  return search({ text: `${await unmaskedText(page, site)}\n${source}`, url: site.url, sought, terms })
 }

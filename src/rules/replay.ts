@@ -11,18 +11,17 @@ import { FAILURES_THAT_COUNT } from './scene.ts'
 import type { Change, Snapshot } from './snapshot.ts'
 
 /** What a site's replay has come to so far. */
-export type Progress = { stored?: Snapshot; tally: Tally }
-
-export type Stretch = { site: Site; versions: Snapshot[]; progress: Progress }
-
-/** `limit` says why the versions after those in `changes` could not be judged. */
-export type JudgedStretch = { changes: Change[]; progress: Progress; limit?: string }
+type Progress = { stored?: Snapshot; tally: Tally }
 
 type Replayed = Progress & { site: Site; version: Snapshot }
 type Reread = (page: StoredPage) => Promise<Page>
 
-/** Judges some of one site's archived versions, oldest first, each against those before it. */
-export async function replayVersions({ site, versions, progress: start }: Stretch): Promise<JudgedStretch> {
+/** Judges some of one site's archived versions, oldest first, each against those before it, until one meets a `limit`. */
+export async function replayVersions(
+  site: Site,
+  versions: Snapshot[],
+  start: Progress,
+): Promise<Progress & { changes: Change[]; limit?: string }> {
   const reread = remembering((page: StoredPage) => rereadPage(page, site), readsAlike)
   const changes: Change[] = []
   let progress = start
@@ -32,10 +31,10 @@ export async function replayVersions({ site, versions, progress: start }: Stretc
       progress = { stored: snapshot ?? progress.stored, tally }
       changes.push(change)
     }
-    return { changes, progress }
+    return { ...progress, changes }
   } catch (error) {
     if (!(error instanceof LimitError)) throw error
-    return { changes, progress, limit: error.message }
+    return { ...progress, changes, limit: error.message }
   }
 }
 

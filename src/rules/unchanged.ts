@@ -16,7 +16,7 @@ export function judgeUnchanged(known: {
   features: Features
   tally: Tally
   visit: Visit
-}): Judgement | undefined {
+}): Omit<Judgement, 'snapshot'> | undefined {
   const { site, features, visit } = known
   const { failures: _, ...tally } = known.tally
   const { requested } = site.takedown

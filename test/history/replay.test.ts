@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { openArchive } from '../../src/archive/archive.ts'
 import { replayHistory } from '../../src/archive/history/replay.ts'
+import { judgeStretch } from '../../src/archive/history/stretch.ts'
 import { replayCommand } from '../../src/commands/replay.ts'
 import { loneSite } from '../../src/watchlist/lone-site.ts'
 import { revisitor } from '../support/cli.ts'
@@ -63,7 +64,10 @@ test('it names the settings that stored pages cannot answer for, and refuses bad
 test('a bound keeps the latest versions and counts the rest', async () => {
   const history = await shopThatTurnsToOutlet()
   const archive = await openArchive({ cwd: history.root, env: cleanEnv })
-  const replay = await replayHistory(archive, [loneSite(SHOP)], { maxVersions: 1 }).finally(archive.close)
+  const replay = await replayHistory(archive, [loneSite(SHOP)], {
+    maxVersions: 1,
+    judge: judgeStretch,
+  }).finally(archive.close)
   expect(replay).toMatchObject({
     versions: 1,
     skippedVersions: 3,
@@ -81,6 +85,23 @@ test('in worker threads, a long history is judged as one: a site that began to a
   history.list(listing())
   const { versions, alerts } = JSON.parse((await revisitor(history.root, ['replay', '--json'])).stdout)
   expect([versions, alerts.flatMap(({ would }) => rules(would))]).toEqual([28, ['content', 'content']])
+})
+
+test('large versions are handed over one at a time, and small ones together', async () => {
+  const history = storedHistory(listing())
+  const padding = `<p>${'€ anchors in stock '.repeat(80)}</p>`.repeat(700)
+  const bodies = ['Chairs', 'Tables', `Beds</p>${padding}`, `Desks</p>${padding}`, 'Stools', 'Benches']
+  for (const [index, body] of bodies.entries())
+    await history.see(SHOP, march(index + 1), pageWith(`<p>${body}`))
+  const archive = await openArchive({ cwd: history.root, env: cleanEnv })
+  const lengths = []
+  const judge = (stretch) => {
+    lengths.push(stretch.versions.length)
+    return judgeStretch(stretch)
+  }
+  const { alerts } = await replayHistory(archive, [loneSite(SHOP)], { judge }).finally(archive.close)
+  expect(lengths).toEqual([3, 1, 2])
+  expect(alerts.map(({ would }) => rules(would))).toEqual(Array(5).fill(['content']))
 })
 
 test('only the alerts that would differ are printed', async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
-import { remembering } from '../../src/page/remember.ts'
+import { forgetAll, remembering } from '../../src/page/remember.ts'
 
-test('work is done again only for what is not among the last two inputs', () => {
+test('work is done again only for what is not among the last two inputs since all was forgotten', () => {
   const worked: string[] = []
   const shout = remembering((word: string) => {
     worked.push(word)
@@ -9,4 +9,8 @@ test('work is done again only for what is not among the last two inputs', () => 
   })
   expect([...'abacab'].map((word) => shout(word)).join('')).toBe('ABACAB')
   expect(worked.join('')).toBe('abcb')
+
+  forgetAll()
+  shout('b')
+  expect(worked.join('')).toBe('abcbb')
 })

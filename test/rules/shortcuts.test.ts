@@ -31,7 +31,7 @@ test('new facts, a takedown, a counted outage and a mask that is due need the fu
 })
 
 async function replay(versions, site) {
-  const { changes } = await replayVersions({ site, versions, progress: { tally: {} } })
+  const { changes } = await replayVersions(site, versions, { tally: {} })
   return changes.map(({ findings }) => findings.map(({ rule }) => rule))
 }
 

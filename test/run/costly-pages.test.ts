@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest'
+import { pack, unpack } from '../../src/archive/site-files.ts'
 import { judgeWithin } from '../../src/commands/run/judges.ts'
+import { judge } from '../../src/commands/tasks.ts'
 import { LimitError } from '../../src/page/limit-error.ts'
-import { judge } from '../../src/rules/judge.ts'
 import { page, visitOf, watch } from '../support/timeline.ts'
 
 const PADDING = `<p>${'anchors in stock '.repeat(80)}</p>`.repeat(1000)
@@ -20,7 +21,7 @@ async function judgeStopping(isTooCostly, before, served) {
   const judged = await judgeWithin(
     20_000,
     { run },
-    { site, stored, tally, visits: [...visits, ...visits], originals: [] },
+    { site, stored: pack(stored), tally, visits: [...visits, ...visits], originals: [] },
   )
   return { ...judged, rules: judged.findings.map(({ rule }) => rule) }
 }
@@ -43,7 +44,7 @@ test('a stored page that is too costly does not hide the small page that replace
 
   expect(judged.sighting.state).toBe('live')
   expect(judged.rules).toEqual(expect.arrayContaining(['keyword-appeared', 'content']))
-  expect(judged.snapshot.page.text).toContain('Chains')
+  expect(unpack(judged.snapshot).page.text).toContain('Chains')
 })
 
 test('when even the first part is too costly, the reason is named and no keyword is said to be gone', async () => {

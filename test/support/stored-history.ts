@@ -1,5 +1,5 @@
 import { siteFolder } from '../../src/archive/layout.ts'
-import { snapshotFiles } from '../../src/archive/site-files.ts'
+import { pack, snapshotFiles } from '../../src/archive/site-files.ts'
 import { judge } from '../../src/rules/judge.ts'
 import { testContext } from './context.ts'
 import { parseWatchlist } from './parse-watchlist.ts'
@@ -40,7 +40,7 @@ export function storedHistory(watchlist, repository = tempRepository()) {
     const judgement = await judge({ site, stored, tally, visits: [visit, visit], originals: [] })
     memory.set(url, { stored: judgement.snapshot ?? stored, tally: judgement.tally })
     if (!judgement.snapshot) return undefined
-    const files = Object.entries({ ...snapshotFiles(judgement.snapshot), ...otherFiles })
+    const files = Object.entries({ ...snapshotFiles(pack(judgement.snapshot)), ...otherFiles })
     return repository.commit(
       Object.fromEntries(files.map(([name, content]) => [`snapshots/${siteFolder(url)}/${name}`, content])),
     )

@@ -3,6 +3,7 @@ import { LimitError } from '../../page/limit-error.ts'
 import type { Diff, Mask, StoredPage } from '../../page/page.ts'
 import type { Site } from '../../watchlist/site.ts'
 import type { Archive } from '../archive.ts'
+import { unpack } from '../site-files.ts'
 import { readVersion, type Version } from './versions.ts'
 
 /** With a `site`, only the part of the page that its settings and masks compare. */
@@ -14,7 +15,9 @@ export async function diffVersions(
   after: Version,
   view: ChangeView,
 ): Promise<Diff> {
-  const snapshots = await Promise.all([readVersion(archive, before), readVersion(archive, after)])
+  const snapshots = (await Promise.all([readVersion(archive, before), readVersion(archive, after)])).map(
+    unpack,
+  )
   const whole = snapshots.map(({ page }) => page?.[view.part] ?? '')
   const narrowed =
     whole[0] === whole[1]

@@ -1,10 +1,12 @@
 import pLimit from 'p-limit'
-import { type JudgedStretch, replayVersions } from '../../rules/replay.ts'
+import { LARGE_PAGE_SIZE } from '../../page/limits.ts'
 import type { Change } from '../../rules/snapshot.ts'
 import type { Site } from '../../watchlist/site.ts'
 import type { Archive } from '../archive.ts'
+import { type PackedSnapshot, pageBytes } from '../site-files.ts'
 import { alertReasons, type Reason } from './alerted.ts'
 import { type ReplayLimit, replayLimits } from './replay-limits.ts'
+import type { JudgedStretch, Stretch } from './stretch.ts'
 import { readVersion, siteHistories, type Version } from './versions.ts'
 
 /** A version that alerted then, would alert today, or both. */
@@ -24,8 +26,7 @@ export type Replay = {
 export type ReplayOptions = {
   since?: Date
   maxVersions?: number
-  /** Judges a stretch of versions in another thread. */
-  judge?: typeof replayVersions
+  judge(stretch: Stretch): Promise<JudgedStretch>
 }
 
 /** The versions of a site that are to be judged. `earlier` only gives the first something to differ from. */
@@ -82,15 +83,14 @@ async function sliceHistories(
 async function replaySite(
   archive: Archive,
   { site, earlier, versions }: Slice,
-  { judge = replayVersions }: ReplayOptions,
+  { judge }: ReplayOptions,
 ): Promise<Pick<Replay, 'versions' | 'alerts' | 'failures'>> {
   const all = earlier ? [earlier, ...versions] : versions
   const changes: Change[] = []
   let judged: JudgedStretch = { changes: [], progress: { tally: {} } }
   while (changes.length < all.length && judged.limit === undefined) {
     const next = all.slice(changes.length, changes.length + VERSIONS_AT_ONCE)
-    const snapshots = await Promise.all(next.map((version) => readVersion(archive, version)))
-    judged = await judge({ site, versions: snapshots, progress: judged.progress })
+    judged = await judge({ site, versions: await readStretch(archive, next), progress: judged.progress })
     changes.push(...judged.changes)
   }
   const counted = changes.slice(earlier ? 1 : 0)
@@ -99,6 +99,19 @@ async function replaySite(
     alerts: counted.flatMap((change, index) => alertOf(site.url, versions[index] as Version, change) ?? []),
     failures: judged.limit === undefined ? [] : [{ url: site.url, message: judged.limit }],
   }
+}
+
+/** The first of the versions, until together they are as much as one large page. */
+async function readStretch(archive: Archive, versions: Version[]): Promise<PackedSnapshot[]> {
+  const stretch: PackedSnapshot[] = []
+  let bytes = 0
+  for (const version of versions) {
+    const snapshot = await readVersion(archive, version)
+    stretch.push(snapshot)
+    bytes += pageBytes(snapshot)
+    if (bytes > LARGE_PAGE_SIZE) break
+  }
+  return stretch
 }
 
 function alertOf(url: string, { commit, features }: Version, today: Change): ReplayedAlert | undefined {

@@ -10,7 +10,7 @@ type Sighted = { at: string; commit: string }
 
 export type SearchHit = { url: string; showings: Showing[] }
 
-/** Pages can be megabytes each, so only a few are read ahead. */
+/** Enough to keep git busy. Pages can be megabytes each, so each is searched as it arrives. */
 const PAGES_AT_ONCE = 32
 
 export async function searchHistory(archive: Archive, find: Finder, urls?: string[]): Promise<SearchHit[]> {
@@ -29,9 +29,9 @@ async function showingsIn(archive: Archive, versions: Version[], find: Finder): 
   let open: Showing | undefined
   for (let start = 0; start < versions.length; start += PAGES_AT_ONCE) {
     const batch = versions.slice(start, start + PAGES_AT_ONCE)
-    const texts = await Promise.all(batch.map((version) => shownText(archive, version)))
+    const excerpts = await Promise.all(batch.map(async (version) => find(await shownText(archive, version))))
     for (const [index, { commit, features }] of batch.entries()) {
-      const excerpt = find(texts[index] ?? '')
+      const excerpt = excerpts[index]
       const sighted = { at: features.seenAt, commit }
       if (excerpt === undefined) {
         if (open) open.went = sighted

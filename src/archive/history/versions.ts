@@ -1,8 +1,7 @@
-import type { Features, Snapshot } from '../../rules/snapshot.ts'
+import type { Features } from '../../rules/snapshot.ts'
 import type { Archive } from '../archive.ts'
-import type { Records } from '../draft.ts'
 import { ROOT, siteFolder } from '../layout.ts'
-import { readSnapshot } from '../site-files.ts'
+import { type FileReader, type PackedSnapshot, readSnapshot } from '../site-files.ts'
 import { type LogEntry, readLog } from './log.ts'
 
 /** One stored version of a site. `screenshot` is the id of the picture that was taken with it. */
@@ -39,13 +38,13 @@ export function readVersionFile(
   return archive.objects.read(`${version.commit}:${ROOT}/${siteFolder(version.features.url)}/${name}`)
 }
 
-export async function readVersion(archive: Archive, version: Version): Promise<Snapshot> {
+export async function readVersion(archive: Archive, version: Version): Promise<PackedSnapshot> {
   const snapshot = await readSnapshot(recordsAt(archive, version.commit), version.features.url)
   return snapshot ?? { features: version.features }
 }
 
-export function recordsAt({ objects }: Archive, commit: string): Pick<Records, 'read'> {
-  return { read: async (path) => (await objects.read(`${commit}:${ROOT}/${path}`))?.toString() }
+export function recordsAt({ objects }: Archive, commit: string): FileReader {
+  return { readBytes: (path) => objects.read(`${commit}:${ROOT}/${path}`) }
 }
 
 export async function readVersions({ objects }: Archive, entries: LogEntry[]): Promise<Version[]> {

@@ -1,6 +1,5 @@
 import type { Preview } from '../../rules/preview.ts'
 import type { Sighting } from '../../rules/snapshot.ts'
-import { network as networkSchema } from '../../watchlist/schema/network.ts'
 import type { Site } from '../../watchlist/site.ts'
 import { variablesOf } from '../../watchlist/site-request.ts'
 import type { Network } from '../../watchlist/watchlist.ts'
@@ -13,11 +12,11 @@ export type SitePreview = { site: Site } & ((Sighting & { picked?: string }) | {
 /** Visits a stranger's sites, with the base's network settings and none of the environment. */
 export async function previewSites(
   sites: Site[],
-  trusted: Network | undefined,
+  trusted: Network,
   { now }: Context,
   threads?: number,
 ): Promise<SitePreview[]> {
-  const network = { ...(trusted ?? networkSchema.parse({})), rdap: false }
+  const network = { ...trusted, rdap: false }
   const previews = new Map<string, SitePreview>()
   const harmless: Site[] = []
   for (const site of sites) {

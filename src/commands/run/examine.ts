@@ -1,20 +1,20 @@
 import { setImmediate } from 'node:timers/promises'
 import pLimit from 'p-limit'
-import type { Records } from '../../archive/draft.ts'
 import type { Notes, Shortcut } from '../../archive/ledger.ts'
-import { readFeatures, readSnapshot } from '../../archive/site-files.ts'
-import type { Judgement, Original } from '../../rules/judgement.ts'
+import { type FileReader, readFeatures, readSnapshot } from '../../archive/site-files.ts'
+import type { Original } from '../../rules/judgement.ts'
 import { judgeUnchanged } from '../../rules/unchanged.ts'
 import type { Visit } from '../../visit/visit.ts'
 import type { Visitor } from '../../visit/visitor.ts'
 import type { Site } from '../../watchlist/site.ts'
+import type { Judged } from '../tasks.ts'
 import { weeklyTurnCame } from './due.ts'
 import type { Fingerprinter } from './fingerprinter.ts'
 import type { Judge, OpenCase } from './judges.ts'
 import { sealOf, versionOf } from './shortcut.ts'
 
 export type Examiner = {
-  records: Records
+  records: FileReader
   visitor: Visitor
   judge: Judge
   fingerprinter: Fingerprinter
@@ -28,7 +28,7 @@ export type Examination = {
   site: Site
   version?: string
   visits: Visit[]
-  judgement: Judgement
+  judgement: Judged
   originals: Original[]
   /** The stored shortcut, if it still holds for that snapshot and today's settings. */
   shortcut?: Shortcut
@@ -68,12 +68,20 @@ export async function examine(
 
   if (features && shortcut && (notModified || (await matches(shortcut, visit, site, examiner)))) {
     const judgement = judgeUnchanged({ site, features, tally, visit })
-    if (judgement) return { ...basis, visits: [visit], judgement }
+    const { fingerprint } = shortcut
+    if (judgement) return { ...basis, visits: [visit], judgement: { ...judgement, fingerprint } }
   }
   if (notModified) visit = { ...(await visitor.visit(site, { signal, second: true })), registration }
 
   const readStored: OpenCase['readStored'] = async () => features && readSnapshot(records, site.url)
-  const theCase = { site, readStored, tally, originals, visits: [visit] }
+  const theCase = {
+    site,
+    readStored,
+    tally,
+    originals,
+    visits: [visit],
+    needsFingerprint: !shortcut || weeklyTurn,
+  }
   return { ...basis, judgement: await judgeInFull(theCase, !!features, examiner), visits: theCase.visits }
 }
 
@@ -89,7 +97,7 @@ async function matches(shortcut: Shortcut, visit: Visit, site: Site, examiner: E
 }
 
 /** Gives the rules whatever more they ask for, adding it to the case's visits. */
-async function judgeInFull(theCase: OpenCase, known: boolean, examiner: Examiner): Promise<Judgement> {
+async function judgeInFull(theCase: OpenCase, known: boolean, examiner: Examiner): Promise<Judged> {
   const { site, visits } = theCase
   const { visitor, judge } = examiner
   let judgement = await judge(theCase)

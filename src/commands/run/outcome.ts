@@ -90,11 +90,11 @@ function alertOf({ site, version, judgement }: Examination, kept: Visit): Alert 
 
 function notesOf(examination: Examination, kept: Visit): Notes {
   const { site, version, judgement, originals, shortcut, weeklyTurn, visits } = examination
-  const { snapshot, settled, tally } = judgement
+  const { snapshot, settled, tally, fingerprint } = judgement
   // Renewing a shortcut whenever it misses would rewrite the ledger on every run of a noisy site.
   const renew = snapshot !== undefined || (settled && (!shortcut || weeklyTurn))
   const seal = (): string => sealOf(site, versionOf(snapshot?.features) ?? version, originals)
-  const renewed = renew && settled ? shortcutFor(site, seal(), kept) : undefined
+  const renewed = renew && fingerprint ? shortcutFor(seal(), fingerprint, kept) : undefined
   return {
     tally: Object.values(tally).some((value) => value !== undefined) ? tally : undefined,
     silent: visits.some(({ response }) => response) ? undefined : true,

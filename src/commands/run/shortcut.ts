@@ -1,6 +1,6 @@
 import type { Shortcut } from '../../archive/ledger.ts'
 import { digestOf } from '../../page/digest.ts'
-import { fingerprintOf, READER_VERSION } from '../../page/fingerprint.ts'
+import { READER_VERSION } from '../../page/fingerprint.ts'
 import type { Original } from '../../rules/judgement.ts'
 import type { Features } from '../../rules/snapshot.ts'
 import { headerOf, type Visit } from '../../visit/visit.ts'
@@ -31,11 +31,11 @@ export function sealOf(
 }
 
 export function shortcutFor(
-  site: Site,
   seal: string,
-  { response, failure, at }: Visit,
+  fingerprint: string,
+  { response, at }: Visit,
 ): Shortcut | undefined {
-  if (!response || failure || response.status === 304) return undefined
+  if (!response || response.status === 304) return undefined
   const etag = headerOf(response, 'etag')
   const lastModified = headerOf(response, 'last-modified')
   // Last-Modified counts whole seconds, so it proves nothing about a page that was written just now.
@@ -45,7 +45,7 @@ export function shortcutFor(
   const usable = response.status === 200 && !response.rendered && (etag !== undefined || aged)
   return {
     seal,
-    fingerprint: fingerprintOf(response, site, new Date(at)),
+    fingerprint,
     validators: usable
       ? { url: response.finalUrl, etag, lastModified: aged ? lastModified : undefined }
       : undefined,

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events'
 import type { Trouble } from '../../alerts/alert.ts'
 import { type BlobWriter, openBlobWriter } from '../../archive/blobs.ts'
 import { notesOf } from '../../archive/ledger.ts'
-import { readSnapshot } from '../../archive/site-files.ts'
+import { readSnapshot, unpack } from '../../archive/site-files.ts'
 import { type SiteReport, setAside } from '../../report/run-report.ts'
 import { renderProgress } from '../../report/terminal.ts'
 import type { Original } from '../../rules/judgement.ts'
@@ -83,7 +83,8 @@ export async function surveySites(run: Run, sites: Site[], spool: string): Promi
     await visitor.each([...officials], signal, async (site) => {
       const stored = await readSnapshot(archive, site.url)
       const fresh = wanted.has(site) || !stored ? await visit(site) : undefined
-      const { page, features } = fresh?.judgement.snapshot ?? stored ?? {}
+      const latest = fresh?.judgement.snapshot ?? stored
+      const { page, features } = latest ? unpack(latest) : {}
       if (page && features?.state === 'live')
         originals.set(site.url, { url: site.url, text: page.text, favicon: features.favicon })
     })
