@@ -1,5 +1,6 @@
 import { withoutTracking } from '../page/noise/url.ts'
 import type { Signals } from '../page/page.ts'
+import { redactKeys } from '../page/redact.ts'
 import { parseWebUrl } from '../visit/url.ts'
 import type { Redirect } from '../visit/visit.ts'
 import type { Site } from '../watchlist/site.ts'
@@ -10,7 +11,9 @@ type Route = { finalUrl?: string; redirects: Redirect[]; signals?: Signals }
 export function destinationOf({ finalUrl, redirects, signals }: Route): string | undefined {
   const [start, end] = [redirects[0]?.url ?? finalUrl, signals?.scriptRedirect ?? finalUrl]
   if (start === undefined || end === undefined) return undefined
-  return withoutTracking(end) === withoutTracking(start) ? undefined : withoutTracking(end)
+  // An archive may hold addresses with their keys.
+  const [from, to] = [start, end].map((url) => withoutTracking(redactKeys(url)))
+  return to === from ? undefined : to
 }
 
 /** The host and port, less any `www.`. */

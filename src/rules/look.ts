@@ -5,6 +5,7 @@ import { copiedFrom } from '../page/likeness.ts'
 import { LimitError } from '../page/limit-error.ts'
 import type { Page, Signals, State } from '../page/page.ts'
 import { readPage } from '../page/read.ts'
+import { redactKeys } from '../page/redact.ts'
 import { remembering } from '../page/remember.ts'
 import { signalsOf } from '../page/signals.ts'
 import { classifyState } from '../page/states/classify.ts'
@@ -40,6 +41,7 @@ export type Look = Facts & {
 /** How much of a page that is over a limit is still searched for keywords and forms. */
 const FIRST_PART_BYTES = [512 * 1024, 32 * 1024, 1024]
 
+type Route = Pick<Look, 'finalUrl' | 'redirects'>
 type Served = { response: Response; at: string }
 
 /** For the looks of one run, which often bring the very same bytes. */
@@ -91,7 +93,9 @@ async function lookAt(visit: Visit, page: Page | undefined, theCase: Case): Prom
   const facts = learnFacts(stored?.features, visit)
   const signals = page && finalUrl !== undefined ? signalsOf(page, finalUrl) : undefined
   const { state, reason } = classifyState({ url: site.url, visit: { ...visit, ...facts }, page, signals })
-  const route = visit.deadEnd ? { ...visit.deadEnd, deadEnd: true } : { finalUrl, redirects }
+  const route = visit.deadEnd
+    ? { ...withoutKeys(visit.deadEnd), deadEnd: true }
+    : withoutKeys({ finalUrl, redirects })
   const look = await completeLook(
     { ...facts, ...route, at: visit.at, state, reason, status, page, signals },
     site,
@@ -99,6 +103,14 @@ async function lookAt(visit: Visit, page: Page | undefined, theCase: Case): Prom
   const favicon = visit.favicon ?? (stored?.features.state === state ? stored.features.favicon : undefined)
   const bodyHash = body && site.reading.compare === 'exact' ? sha256(body) : undefined
   return { ...look, favicon, bodyHash, copies: copiesOf({ ...look, favicon }, theCase) }
+}
+
+/** A signed address names the key that signed it. */
+function withoutKeys({ finalUrl, redirects }: Route): Route {
+  return {
+    finalUrl: finalUrl && redactKeys(finalUrl),
+    redirects: redirects.map((redirect) => ({ ...redirect, url: redactKeys(redirect.url) })),
+  }
 }
 
 /** Adds what today's settings make of the page. */

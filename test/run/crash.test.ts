@@ -122,7 +122,10 @@ test('when the API is down the snapshots are pushed, and the next run delivers',
   scene.expectEachOnce()
 })
 
-test('a push that secret scanning refuses is rebuilt without the named page', async () => {
+test.each([
+  ['text', pageOf('Halyards')],
+  ['redirect', { status: 302, headers: { location: '/Halyards' } }],
+])('a push that secret scanning refuses for its %s is rebuilt without the named page', async (_, route) => {
   const scene = await twoChanges()
   installHook(
     scene.remote,
@@ -130,13 +133,25 @@ test('a push that secret scanning refuses is rebuilt without the named page', as
     `read old new ref; found=$(git grep -l Halyards $new | cut -d: -f2); [ -z "$found" ] && exit 0
      echo "error: GH013: GITHUB PUSH PROTECTION"; for file in $found; do echo "  path: $file:1"; done; exit 1`,
   )
-  scene.web.routes['/a'] = pageOf('Halyards')
+  Object.assign(scene.web.routes, { '/a': route, '/Halyards': pageOf('Rudders') })
   const report = await scene.runAfresh()
 
   expect(report.problems).toEqual([expect.stringContaining('Secret scanning refused a key')])
   expect(scene.remote.git('log', '-p', 'main')).toContain('Winches')
   expect(scene.github.issues[0].comments).toHaveLength(1)
   expect(scene.github.posts().join()).not.toContain('Halyards')
+})
+
+test('a known kind of key in the address of a redirect is not committed', async () => {
+  const key = `AKIA${'Q7'.repeat(8)}`
+  const web = await startWebServer({
+    '/': { status: 302, headers: { location: `/signed/${key}` } },
+    '*': { headers: { etag: '"1"' }, body: pageOf('Oars') },
+  })
+  const monitor = startMonitor({ sites: [web.url()] })
+  expect((await monitor.run()).sites).toMatchObject([{ finalUrl: web.url('/signed/[redacted]') }])
+  expect((await monitor.run()).sites).toMatchObject([{ alert: false }])
+  expect(monitor.git('log', '-p')).not.toContain(key)
 })
 
 test.each(['SIGINT', 'SIGTERM'])('on %s a run commits and delivers what it has', async (signal) => {

@@ -109,8 +109,16 @@ function withoutPageText(alert: Alert): Alert {
     severity,
     summary: `${rule} (the page's text is withheld)`,
   }))
-  const after = { ...alert.after, title: undefined }
-  return { ...alert, findings, after, textDiff: undefined, markupDiff: undefined, screenshot: undefined }
+  const after = { ...alert.after, reason: 'withheld', finalUrl: undefined, title: undefined }
+  return {
+    ...alert,
+    findings,
+    after,
+    regions: [],
+    textDiff: undefined,
+    markupDiff: undefined,
+    screenshot: undefined,
+  }
 }
 
 /** Counts only: text from a page could close an issue or mention someone from a commit message. */

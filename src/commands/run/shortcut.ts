@@ -1,6 +1,7 @@
 import type { Shortcut } from '../../archive/ledger.ts'
 import { digestOf } from '../../page/digest.ts'
 import { READER_VERSION } from '../../page/fingerprint.ts'
+import { redactKeys } from '../../page/redact.ts'
 import type { Original } from '../../rules/judgement.ts'
 import type { Features } from '../../rules/snapshot.ts'
 import { headerOf, type Visit } from '../../visit/visit.ts'
@@ -42,7 +43,8 @@ export function shortcutFor(
   const aged =
     lastModified !== undefined &&
     Date.parse(headerOf(response, 'date') ?? at) - Date.parse(lastModified) > 60_000
-  const usable = response.status === 200 && !response.rendered && (etag !== undefined || aged)
+  const holdsKey = [response.finalUrl, etag ?? ''].some((text) => redactKeys(text) !== text)
+  const usable = response.status === 200 && !response.rendered && (etag !== undefined || aged) && !holdsKey
   return {
     seal,
     fingerprint,
