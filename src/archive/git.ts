@@ -67,6 +67,12 @@ export function feedGit(repository: Repository, args: string[], input: string): 
   return outputOf(child)
 }
 
+/** What to do about a lock file, if git's complaint is of one. */
+export function lockAdvice(error: unknown): string | undefined {
+  const lock = /'([^']+\.lock)'/.exec(String(error))?.[1]
+  return lock && `If no git command is running, delete ${lock} and run again before you commit anything.`
+}
+
 /** The line of git's output that says most. */
 export function complaintOf(error: unknown): string {
   const lines = String(error instanceof Error ? error.message : error).split('\n')

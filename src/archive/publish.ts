@@ -2,7 +2,7 @@ import { type Archive, localRef, resolveCommit } from './archive.ts'
 import { catchUp } from './catch-up.ts'
 import { type CommitDraft, commitDraft, openDraft } from './commit.ts'
 import { stampFormat } from './format.ts'
-import { complaintOf } from './git.ts'
+import { complaintOf, lockAdvice } from './git.ts'
 import { pushCommit } from './remote.ts'
 import { moveBranch, refreshWorkTree } from './work-tree.ts'
 
@@ -65,10 +65,7 @@ async function showLocally(archive: Archive, commit: string): Promise<string | u
     await refreshWorkTree(archive)
     return undefined
   } catch (error) {
-    const lock = /'([^']+\.lock)'/.exec(String(error))?.[1]
-    const advice = lock
-      ? `If no git command is running, delete ${lock} and run again before you commit anything.`
-      : 'Mend that and run again.'
+    const advice = lockAdvice(error) ?? 'Mend that and run again.'
     return `This checkout could not be brought up to date (${complaintOf(error)}). ${advice}`
   }
 }

@@ -1,5 +1,5 @@
 import { type Archive, resolveCommit } from './archive.ts'
-import { complaintOf } from './git.ts'
+import { complaintOf, lockAdvice } from './git.ts'
 
 export type PushResult =
   { kind: 'pushed' | 'raced' } | { kind: 'refused'; advice: string; secretPaths: string[] }
@@ -12,18 +12,19 @@ export function pushObstacle({ remote, branch }: Archive): string | undefined {
   return undefined
 }
 
-/** Updates `remoteTip`. A failure leaves it as it was: the push that follows will say what is wrong. */
-export async function fetchBranch(archive: Archive): Promise<void> {
+/** Updates `remoteTip`, or gives git's error and leaves it as it was. A branch that is not there yet is no error. */
+export async function fetchBranch(archive: Archive): Promise<Error | undefined> {
   const { git, remote, branch } = archive
-  if (!remote || !branch) return
+  if (!remote || !branch) return undefined
   const tracking = `refs/remotes/${remote}/${branch}`
   const depth = archive.shallow && !archive.localTip && !archive.remoteTip ? ['--depth=1'] : []
   try {
     await git.raw('fetch', '--verbose', '--no-tags', ...depth, remote, `+refs/heads/${branch}:${tracking}`)
-  } catch {
-    return
+  } catch (error) {
+    return /couldn't find remote ref/i.test(String(error)) ? undefined : (error as Error)
   }
   archive.remoteTip = await resolveCommit(archive, tracking)
+  return undefined
 }
 
 export async function pushCommit(archive: Archive, commit: string): Promise<PushResult> {
@@ -37,12 +38,13 @@ export async function pushCommit(archive: Archive, commit: string): Promise<Push
   } catch (error) {
     // Servers word a lost race in many ways, but it always shows as a tip that moved.
     const expected = archive.remoteTip
-    await fetchBranch(archive)
+    const locked = lockAdvice(await fetchBranch(archive))
     if (archive.remoteTip === commit) return { kind: 'pushed' }
     if (archive.remoteTip !== expected) return { kind: 'raced' }
     const output = String(error)
     const secretPaths = [...output.matchAll(/\bpath: (\S+):\d+/g)].map(([, path = '']) => path)
-    return { kind: 'refused', advice: `${adviceFor(output)} (${complaintOf(error)})`, secretPaths }
+    const advice = locked ? `the remote's commits could not be fetched. ${locked}` : adviceFor(output)
+    return { kind: 'refused', advice: `${advice} (${complaintOf(error)})`, secretPaths }
   }
 }
 
@@ -55,6 +57,9 @@ function adviceFor(output: string): string {
   }
   if (/\b40[13]\b|permission|authentication|could not read Username/i.test(output)) {
     return 'no permission to write. Give the workflow "contents: write", or check your git credentials.'
+  }
+  if (/non-fast-forward/.test(output)) {
+    return `this clone's branch and the remote's cannot be joined. Run "git pull", or drop this clone's data branch with "git branch -D".`
   }
   return 'check that the remote can be reached and that "git push" works here.'
 }

@@ -1,7 +1,8 @@
-import { rm, rmdir } from 'node:fs/promises'
+import { mkdtemp, rm, rmdir } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { type Archive, localRef } from './archive.ts'
-import { parseRawDiff } from './commit.ts'
+import { parseRawDiff, type TreeEntry } from './commit.ts'
 import { feedGit } from './git.ts'
 import { ROOT } from './layout.ts'
 
@@ -23,7 +24,7 @@ export async function moveBranch(archive: Archive, commit: string): Promise<void
 
 /**
  * Makes the index and the work tree show the committed snapshots, touching only the files that differ.
- * It asks the index, not the last commit, so it also completes the work of a run that was killed.
+ * It asks the index, and updates that last, so it also completes the work of a run that was killed.
  */
 export async function refreshWorkTree(archive: Archive): Promise<void> {
   if (!archive.checkedOut || !archive.localTip) return
@@ -40,13 +41,27 @@ export async function refreshWorkTree(archive: Archive): Promise<void> {
     await rm(file, { force: true })
     await rmdir(dirname(file)).catch(() => 'other files remain')
   }
-  const absent = `0 ${'0'.repeat(archive.localTip.length)}`
-  const entries = stale.map(({ path, mode, blob }) => `${blob ? `${mode} ${blob}` : absent}\t${path}\n`)
-  const written = stale.filter(({ blob }) => blob).map(({ path }) => `${path}\n`)
-  await feedGit(archive, ['update-index', '--index-info'], entries.join(''))
-  await feedGit(
+  await writeFiles(
     archive,
-    ['-c', 'checkout.workers=0', 'checkout-index', '--force', '-u', '--stdin'],
-    written.join(''),
+    stale.filter(({ blob }) => blob),
   )
+  await stage(archive, stale)
+}
+
+/** Git writes files only from an index, so they get one of their own. */
+async function writeFiles(archive: Archive, entries: TreeEntry[]): Promise<void> {
+  const folder = await mkdtemp(join(tmpdir(), 'revisitor-'))
+  const aside = { ...archive, env: { ...archive.env, GIT_INDEX_FILE: join(folder, 'index') } }
+  try {
+    await stage(aside, entries)
+    await feedGit(aside, ['-c', 'checkout.workers=0', 'checkout-index', '--force', '--all'], '')
+  } finally {
+    await rm(folder, { recursive: true, force: true })
+  }
+}
+
+async function stage(archive: Archive, entries: TreeEntry[]): Promise<void> {
+  const absent = `0 ${'0'.repeat(archive.localTip?.length ?? 0)}`
+  const lines = entries.map(({ path, mode, blob }) => `${blob ? `${mode} ${blob}` : absent}\t${path}\n`)
+  await feedGit(archive, ['update-index', '--index-info'], lines.join(''))
 }

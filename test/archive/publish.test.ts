@@ -119,6 +119,30 @@ test.each([
   expect(clone.git('rev-parse', 'HEAD')).toBe(commit)
 })
 
+test("a stale lock that hides the remote's commits is named", async () => {
+  const remote = tempRemote({ 'notes.md': 'one' })
+  const clone = remote.clone()
+  await write(await archiveOf(remote.clone()), { 'a.txt': 'theirs' }, true)
+  clone.write({ '.git/refs/remotes/origin/main.lock': '' })
+  const { problems } = await write(await archiveOf(clone), { 'b.txt': 'ours' }, true)
+  expect(problems).toMatchObject([{ message: expect.stringMatching(/delete \S+origin\/main\.lock/) }])
+})
+
+test('files that could not be written are written by the next run', async () => {
+  const repository = tempRepository()
+  repository.commit({ 'snapshots/a.txt': 'old' })
+  repository.write({ '.git/info/attributes': 'a.txt filter=broken' })
+  repository.git('config', 'filter.broken.smudge', 'false')
+  repository.git('config', 'filter.broken.required', 'true')
+  expect((await write(await archiveOf(repository), { 'a.txt': 'new' })).problems).toMatchObject([
+    { key: 'checkout' },
+  ])
+
+  rmSync(join(repository.root, '.git/info/attributes'))
+  await write(await archiveOf(repository), {})
+  expect(repository.git('status', '--porcelain')).toBe('')
+})
+
 test('a stale index lock is named, costs no snapshot, and heals once it is gone', async () => {
   const repository = tempRepository()
   repository.commit({ 'notes.md': 'one' })

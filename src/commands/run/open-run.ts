@@ -6,11 +6,12 @@ import { applyVerdicts } from '../../alerts/verdicts.ts'
 import { type Archive, openArchive } from '../../archive/archive.ts'
 import { catchUp } from '../../archive/catch-up.ts'
 import { openDraft } from '../../archive/commit.ts'
+import { complaintOf, lockAdvice } from '../../archive/git.ts'
 import { type Ledger, readLedger } from '../../archive/ledger.ts'
 import { fetchBranch } from '../../archive/remote.ts'
-
 import { formatProblem } from '../../watchlist/problem.ts'
 import type { Site } from '../../watchlist/site.ts'
+import { UserError } from '../../watchlist/user-error.ts'
 import type { Problem, Watchlist } from '../../watchlist/watchlist.ts'
 import type { Context } from '../context.ts'
 import { openWatchlist } from '../open-watchlist.ts'
@@ -60,11 +61,9 @@ export async function withRun<Result>(
   const judges = openJudges(options.workers, watchlist.network.timeoutMs)
   try {
     const dryRun = options.dryRun === true
-    // A fresh clone may not have the data branch yet, and must not start a second history.
-    if ((options.push && !dryRun) || (watchlist.branch && !archive.tip)) {
-      await fetchBranch(archive)
-      await catchUp(archive, startedAt)
-    }
+    const pushes = options.push === true && !dryRun
+    // A fresh clone may not have the data branch yet.
+    if (pushes || (watchlist.branch && !archive.tip)) await fetchArchive(archive, pushes, startedAt)
     const [github, ledger, inherited] = await Promise.all([
       connectGitHub(context.env),
       readLedger(archive),
@@ -95,6 +94,19 @@ export async function withRun<Result>(
   } finally {
     archive.close()
     await judges.close()
+  }
+}
+
+async function fetchArchive(archive: Archive, pushes: boolean, now: Date): Promise<void> {
+  const error = await fetchBranch(archive)
+  await catchUp(archive, now)
+  // Every site would be taken as new, in a second history that could never be pushed.
+  if (error && !archive.tip && (pushes || archive.shallow)) {
+    throw new UserError(
+      `The branch "${archive.branch}" could not be fetched (${complaintOf(error)}), so there is nothing to ` +
+        `compare with, and nothing was visited. ${lockAdvice(error) ?? 'Check that "git fetch" works here.'}`,
+      1,
+    )
   }
 }
 
