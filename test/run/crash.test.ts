@@ -142,6 +142,19 @@ test.each([
   expect(scene.github.posts().join()).not.toContain('Halyards')
 })
 
+test('a clone that cannot fetch the data branch stops, and does not take every site for new', async () => {
+  const web = await startWebServer({ '/': pageOf('Oars') })
+  const remote = tempRemote({ 'watchlist.yml': watchlistText({ branch: 'data', sites: [web.url()] }) })
+  await startMonitor(undefined, { repository: remote.clone() }).run({ push: true })
+  web.routes['/'] = pageOf('Paddles')
+  const monitor = startMonitor(undefined, { repository: remote.clone() })
+
+  monitor.write({ '.git/shallow.lock': '' })
+  await expect(monitor.run({ push: true })).rejects.toThrow(/delete \S+shallow\.lock/)
+  rmSync(join(monitor.root, '.git/shallow.lock'))
+  expect(await monitor.run({ push: true })).toMatchObject({ code: 0, sites: [{ alert: true }] })
+})
+
 test('a known kind of key in the address of a redirect is not committed', async () => {
   const key = `AKIA${'Q7'.repeat(8)}`
   const web = await startWebServer({

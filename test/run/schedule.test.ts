@@ -46,6 +46,30 @@ test('at the end of its budget a run commits what it has, and the next starts wi
   expect(web.requests.map(({ path }) => path)).toEqual(['/slow', '/last', '/first'])
 })
 
+test('when a run ends between two looks, a high finding alerts and a lesser one waits to be confirmed', async () => {
+  const web = await startWebServer({ '*': pageOf('Anchors') })
+  const sites = ['/kit', '/blip'].map((path) => ({ url: web.url(path), keywords: ['chains'] }))
+  const monitor = startMonitor({ sites })
+  await monitor.run()
+
+  const end = new AbortController()
+  const looks = []
+  const shownOnce = (path, first) => () => {
+    looks.push(path)
+    if (looks.length === 4) end.abort()
+    return looks.filter((look) => look === path).length === 1 ? first : hang()
+  }
+  Object.assign(web.routes, {
+    '/kit': shownOnce('/kit', pageOf('Chains')),
+    '/blip': shownOnce('/blip', { status: 404 }),
+  })
+  const cut = await monitor.run({}, { catchInterruption: () => end.signal })
+  expect(cut).toMatchObject({ sites: [{ severity: 'high' }], notVisited: [sites[1].url] })
+
+  delete web.routes['/blip']
+  expect((await monitor.run({ only: '/blip' })).sites).toMatchObject([{ state: 'live', alert: false }])
+})
+
 test("when most hosts vanish at once it is the monitor's fault: one notice, and no takedown is confirmed", async () => {
   const web = await startWebServer({ '*': pageOf('Anchors') })
   const dns = await startDnsServer({ '*': { A: ['127.0.0.1'] } })

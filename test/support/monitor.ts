@@ -44,8 +44,8 @@ export function startMonitor(
     clock,
     context,
     setWatchlist,
-    async run(options = {}) {
-      const printed = context()
+    async run(options = {}, extras = {}) {
+      const printed = Object.assign(context(), extras)
       const code = await runCommand({ all: true, json: true, workers: 0, ...options }, printed)
       clock.pass(step)
       return { code, stderr: printed.stderr, ...JSON.parse(printed.stdout) }

@@ -6,6 +6,7 @@ import type { Original } from '../../rules/judgement.ts'
 import { judgeUnchanged } from '../../rules/unchanged.ts'
 import type { Visit } from '../../visit/visit.ts'
 import type { Visitor } from '../../visit/visitor.ts'
+import { highestSeverity } from '../../watchlist/severity.ts'
 import type { Site } from '../../watchlist/site.ts'
 import type { Judged } from '../tasks.ts'
 import { weeklyTurnCame } from './due.ts'
@@ -111,7 +112,10 @@ async function judgeInFull(theCase: OpenCase, known: boolean, examiner: Examiner
   if (judgement.wantsSecondLook) {
     // The provisional page would otherwise stay in memory for the whole wait.
     judgement.snapshot = undefined
-    visits.push({ ...(await lookAgain(site, browser, examiner)), registration: visits[0]?.registration })
+    const second = await lookAgain(site, browser, examiner)
+    // A kit may never show itself again. Anything less can wait for a run that has time to confirm it.
+    if (!second.response && highestSeverity(judgement.findings) !== 'high') examiner.signal.throwIfAborted()
+    visits.push({ ...second, registration: visits[0]?.registration })
     judgement = await judge(theCase)
   }
 
@@ -132,7 +136,7 @@ async function judgeInFull(theCase: OpenCase, known: boolean, examiner: Examiner
   return judge(theCase)
 }
 
-/** When the run ends between two looks, the first still counts: a kit may never show itself again. */
+/** When the run ends first, the look counts as failed. */
 async function lookAgain(site: Site, browser: boolean, { visitor, signal, now }: Examiner): Promise<Visit> {
   try {
     return await visitor.visit(site, { browser, second: true, signal })

@@ -82,7 +82,8 @@ export async function surveySites(run: Run, sites: Site[], spool: string): Promi
     const officials = officialSites(run.sites, sites)
     await visitor.each([...officials], signal, async (site) => {
       const stored = await readSnapshot(archive, site.url)
-      const fresh = wanted.has(site) || !stored ? await visit(site) : undefined
+      // One that is due in another shard is visited here too, and recorded only there.
+      const fresh = run.due.includes(site) || !stored ? await visit(site) : undefined
       const latest = fresh?.judgement.snapshot ?? stored
       const { page, features } = latest ? unpack(latest) : {}
       if (page && features?.state === 'live')
