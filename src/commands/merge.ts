@@ -1,9 +1,9 @@
 import { resolve } from 'node:path'
 import type { Context, ExitCode } from './context.ts'
 import { concludeRun, type RunResult } from './run/conclude.ts'
+import { gatherShards, readShards } from './run/gather-shards.ts'
 import { type RunOptions, withRun } from './run/open-run.ts'
 import { printResult } from './run/print-result.ts'
-import { importShard, readShards } from './run/shards.ts'
 import { DEFAULT_RESULTS } from './run.ts'
 
 type MergeOptions = RunOptions & { results?: string }
@@ -14,15 +14,17 @@ export async function mergeCommand(options: MergeOptions, context: Context): Pro
 
 /** Ends a sharded run as an unsharded one ends. Whatever was due and is in no shard's results was not visited. */
 export async function mergeShards(options: MergeOptions, context: Context): Promise<RunResult> {
-  const shards = await readShards(resolve(context.cwd, options.results ?? DEFAULT_RESULTS))
-  const [first] = shards
-  return withRun({ ...options, all: first?.all, only: first?.only }, context, async (run) => {
-    const surveys = shards.map(({ survey }) => survey)
-    if (!run.dryRun) for (const survey of surveys) await importShard(run.archive, survey)
+  const found = await readShards(resolve(context.cwd, options.results ?? DEFAULT_RESULTS))
+  const latest = found.shards.at(-1)
+  return withRun({ ...options, all: latest?.all, only: latest?.only }, context, async (run) => {
+    const { surveys, troubles, lostShards, isRepeat } = await gatherShards(run, found)
     // Sites that fell due or were asked for while the shards were at work were not left out by them.
-    const [earliest = run.startedAt] = surveys.map((survey) => survey.startedAt).sort()
-    const startedAt = new Date(earliest)
-    const due = run.dueAt(startedAt).filter(({ url }) => !run.triage?.recheck.includes(url))
-    return concludeRun({ ...run, startedAt, due }, surveys)
+    const startedAt = new Date(surveys[0]?.startedAt ?? run.startedAt)
+    const due = isRepeat ? [] : run.dueAt(startedAt).filter(({ url }) => !run.triage?.recheck.includes(url))
+    if (isRepeat) context.err('These results have been merged already.')
+    return concludeRun(
+      { ...run, startedAt, due, lostShards, troubles: [...run.troubles, ...troubles] },
+      surveys,
+    )
   })
 }

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs'
+import { rmSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { mergeCommand } from '../../src/commands/merge.ts'
@@ -21,16 +21,26 @@ async function shardedScene() {
   const job = () =>
     startMonitor(undefined, { repository: remote.clone(), clock, env: github.env, step: '0s' })
 
+  async function merge(results) {
+    const context = job().context()
+    const code = await mergeCommand({ results, push: true, json: true, workers: 0 }, context)
+    return { code, ...JSON.parse(context.stdout) }
+  }
+
   async function runInShards(beforeMerge = () => {}) {
     const results = tempFolder()
     const shards = []
     for (const shard of ['1/2', '2/2']) shards.push(await job().run({ all: false, shard, results }))
     await beforeMerge(results)
-    const context = job().context()
-    const code = await mergeCommand({ results, push: true, json: true, workers: 0 }, context)
-    return { shards, code, ...JSON.parse(context.stdout) }
+    return { shards, results, ...(await merge(results)) }
   }
-  return { web, github, remote, clock, watchlist, job, runInShards }
+
+  function editWatchlist(changes) {
+    const clone = remote.clone()
+    clone.commit({ 'watchlist.yml': watchlistText({ ...watchlist, ...changes }) })
+    clone.git('push', '-q')
+  }
+  return { web, github, remote, clock, watchlist, job, merge, runInShards, editWatchlist }
 }
 
 test('shards store the same files as one run, in one commit, and a campaign sees them all', async () => {
@@ -50,13 +60,81 @@ test('shards store the same files as one run, in one commit, and a campaign sees
   expect(scene.github.issues).toHaveLength(1)
 })
 
-test("a lost shard's sites are reported as not visited, and are still due", async () => {
+test.each([
+  ['is missing', (folder) => rmSync(folder, { recursive: true })],
+  ['has half its results', (folder) => truncateSync(join(folder, 'shard.json'), 200)],
+  ['has half its pages', (folder) => truncateSync(join(folder, 'blobs.pack'), 100)],
+  ['has no pages', (folder) => rmSync(join(folder, 'blobs.pack'))],
+])('the sites of a shard that %s are reported as not visited, and are still due', async (_, damage) => {
   const scene = await shardedScene()
-  const merged = await scene.runInShards((results) => rmSync(join(results, 'shard-2'), { recursive: true }))
+  const merged = await scene.runInShards((results) => damage(join(results, 'shard-2')))
   const lost = merged.shards[1].sites.map(({ url }) => url)
   expect(lost).not.toEqual([])
   expect(merged).toMatchObject({ code: 1, notVisited: lost })
+  expect(merged.problems.at(-1)).toContain('2/2')
   expect((await scene.job().run({ all: false })).sites.map(({ url }) => url)).toEqual(lost)
+})
+
+test('a merge that finds no results says so, even when nothing is due', async () => {
+  const scene = await shardedScene()
+  await scene.runInShards()
+  expect(await scene.merge(tempFolder())).toMatchObject({
+    code: 1,
+    problems: [expect.stringContaining('no shard')],
+  })
+})
+
+test('results that are merged again raise no alert, and replace no later snapshot', async () => {
+  const scene = await shardedScene()
+  await scene.runInShards()
+  scene.clock.pass('4h')
+  scene.web.routes['a.test/'] = pageOf('<form><input type="password"></form>')
+  const { results, sites } = await scene.runInShards()
+  expect(sites.filter(({ severity }) => severity === 'high')).toHaveLength(1)
+  scene.clock.pass('4h')
+  delete scene.web.routes['a.test/']
+  await scene.runInShards()
+
+  expect(await scene.merge(results)).toMatchObject({ code: 0, commit: null, sites: [] })
+})
+
+test("an earlier run's results do not stand in for a lost shard", async () => {
+  const scene = await shardedScene()
+  const { results, shards } = await scene.runInShards()
+  scene.clock.pass('4h')
+  await scene.job().run({ all: false, shard: '1/2', results })
+  expect(await scene.merge(results)).toMatchObject({
+    code: 1,
+    notVisited: shards[1].sites.map(({ url }) => url),
+  })
+})
+
+test('a channel that is renamed before the merge still gets the alerts', async () => {
+  const scene = await shardedScene()
+  const hook = await startWebServer({ '*': 'ok' })
+  const notifying = (name) => ({
+    channels: { [name]: { type: 'webhook', url: hook.url() } },
+    defaults: { notify: [name] },
+  })
+  scene.editWatchlist(notifying('feed'))
+  await scene.runInShards()
+  scene.clock.pass('4h')
+  scene.web.routes['a.test/'] = pageOf('Chains')
+  await scene.runInShards(() => scene.editWatchlist(notifying('team')))
+  expect(hook.requests).toHaveLength(1)
+})
+
+test('a copy of an official page that has just changed is found in every shard', async () => {
+  const scene = await shardedScene()
+  const official = scene.web.url('/', 'brand.test')
+  scene.editWatchlist({ brands: { zed: { terms: ['zedco'], official: [official] } } })
+  await scene.runInShards()
+  scene.clock.pass('4h')
+  scene.web.routes['*'] =
+    `<title>Boots</title><p>${Array.from({ length: 80 }, (_, size) => `boots in size ${size}`).join(', ')}</p>`
+  const { sites } = await scene.runInShards()
+  const copies = sites.filter(({ findings }) => findings.some(({ rule }) => rule === 'clone'))
+  expect(copies.map(({ url }) => url)).toEqual(scene.watchlist.sites)
 })
 
 test('a change that another run records before the merge is not alerted twice', async () => {

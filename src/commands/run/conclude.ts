@@ -34,7 +34,7 @@ export async function concludeRun(run: Run, surveys: Survey[]): Promise<RunResul
   const reports = new Map(recorded.reports.map((report) => [report.url, report]))
   const notVisited = run.due.map(({ url }) => url).filter((url) => !reports.has(url))
   const known = distinctTroubles(
-    [...run.troubles, ...recorded.troubles, ...leftOver(notVisited)],
+    [...run.troubles, ...recorded.troubles, ...leftOver(notVisited, run)],
     watchlist.secrets,
   )
   const delivered: Delivered = run.dryRun ? { troubles: [], issues: {} } : await deliver(run, recorded, known)
@@ -58,11 +58,13 @@ export async function concludeRun(run: Run, surveys: Survey[]): Promise<RunResul
   }
 }
 
-function leftOver(notVisited: string[]): Trouble[] {
+function leftOver(notVisited: string[], { lostShards = [] }: Run): Trouble[] {
   if (notVisited.length === 0) return []
-  const message =
-    `Due but not visited: ${notVisited.length}. The next run starts with them. ` +
-    'If this keeps happening, raise network.budget or run in shards.'
+  const cause =
+    lostShards.length > 0
+      ? `Shards with no new results: ${lostShards.join(', ')}.`
+      : 'If runs keep reaching network.budget, raise it or run in more shards.'
+  const message = `Due but not visited: ${notVisited.length}. The next run starts with them. ${cause}`
   return [{ key: 'not-visited', message }]
 }
 

@@ -48,6 +48,8 @@ export type Run = {
   judge: Judge
   warmUpWorkers(): Promise<unknown>
   troubles: Trouble[]
+  /** In a merge, the shards that left no new results. */
+  lostShards?: string[]
 }
 
 export async function withRun<Result>(

@@ -3,6 +3,7 @@ import { queueAlerts } from '../../alerts/outbox.ts'
 import type { CommitDraft } from '../../archive/commit.ts'
 import { FEATURES_FILE, siteFolder, sitePath } from '../../archive/layout.ts'
 import { recordRechecks, recordVisits } from '../../archive/ledger.ts'
+import { recordMerged } from '../../archive/merged-shards.ts'
 import { publish } from '../../archive/publish.ts'
 import { PAGE_FILES } from '../../archive/site-files.ts'
 import type { SiteReport } from '../../report/run-report.ts'
@@ -65,6 +66,11 @@ async function fillDraft(run: Run, draft: CommitDraft, surveys: Survey[]): Promi
   }
   const visited = new Map(outcomes.map(({ url, notes }) => [url, notes]))
   await recordVisits(draft, visited, run.startedAt.toISOString())
+  if (outcomes.length > 0)
+    await recordMerged(
+      draft,
+      surveys.flatMap(({ id }) => id ?? []),
+    )
   // The command is read only once, so a run that did not reach its site must hand it on.
   await recordRechecks(
     draft,

@@ -1,7 +1,8 @@
-import { readdir, readFile, writeFile } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
+import { randomUUID } from 'node:crypto'
+import { writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
 import type { Archive } from '../../archive/archive.ts'
-import { exportBlobs, importBlobs } from '../../archive/blobs.ts'
+import { exportBlobs } from '../../archive/blobs.ts'
 import { sha256 } from '../../page/digest.ts'
 import { getDomain } from '../../watchlist/public-suffixes.ts'
 import type { Site } from '../../watchlist/site.ts'
@@ -14,8 +15,8 @@ export type Shard = { index: number; count: number }
 /** `all` and `only` let the merge tell which sites a lost shard should have visited. */
 export type ShardResults = { shard: Shard; all?: boolean; only?: string; survey: Survey }
 
-const RESULTS_FILE = 'shard.json'
-const BLOBS_FILE = 'blobs.pack'
+export const RESULTS_FILE = 'shard.json'
+export const BLOBS_FILE = 'blobs.pack'
 
 export function parseShard(text: string): Shard {
   const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? []
@@ -37,26 +38,6 @@ export async function saveShard(archive: Archive, results: ShardResults): Promis
   const { spool, outcomes } = results.survey
   const blobs = new Set(outcomes.flatMap(({ files }) => Object.values(files)))
   await exportBlobs(archive, [...blobs], join(spool, BLOBS_FILE))
-  await writeFile(join(spool, RESULTS_FILE), JSON.stringify(results))
-}
-
-/** Finds results at any depth, as downloaded artifacts each get a folder. */
-export async function readShards(folder: string): Promise<ShardResults[]> {
-  const names = await readdir(folder, { recursive: true }).catch(() => [])
-  const files = names.filter((name) => name.endsWith(RESULTS_FILE)).map((name) => join(folder, name))
-  const shards = await Promise.all(
-    files.sort().map(async (file) => {
-      const results: ShardResults = JSON.parse(await readFile(file, 'utf8'))
-      return { ...results, survey: { ...results.survey, spool: dirname(file) } }
-    }),
-  )
-  const counts = new Set(shards.map(({ shard }) => shard.count))
-  if (counts.size > 1 || new Set(shards.map(({ shard }) => shard.index)).size < shards.length) {
-    throw new UserError(`${folder} holds the results of more than one run. Empty it before the shards start.`)
-  }
-  return shards
-}
-
-export function importShard(archive: Archive, { spool }: Survey): Promise<void> {
-  return importBlobs(archive, join(spool, BLOBS_FILE))
+  const survey = { ...results.survey, id: randomUUID() }
+  await writeFile(join(spool, RESULTS_FILE), JSON.stringify({ ...results, survey }))
 }
