@@ -23,6 +23,7 @@ export type Archive = Repository &
     remoteTip?: string
     /** The tip is ahead of the local branch in files outside the archive too. */
     bringsOtherFiles?: boolean
+    gitDir: string
     shallow: boolean
     hashAlgorithm: string
     objects: Objects
@@ -35,7 +36,7 @@ export async function openArchive(options: {
   branch?: string
   env: Environment
 }): Promise<Archive> {
-  const { root, shallow, hashAlgorithm } = await locate(connectGit(options.cwd, options.env))
+  const { root, gitDir, shallow, hashAlgorithm } = await locate(connectGit(options.cwd, options.env))
   const repository = connectGit(root, options.env)
   const [current, remotes] = await Promise.all([
     askGit(repository, 'symbolic-ref', 'HEAD').then((ref) => ref?.replace('refs/heads/', '')),
@@ -57,6 +58,7 @@ export async function openArchive(options: {
     remote,
     localTip,
     remoteTip,
+    gitDir,
     shallow,
     hashAlgorithm,
     objects,
@@ -81,11 +83,18 @@ export function resolveCommit(repository: Repository, ref: string): Promise<stri
   return askGit(repository, 'rev-parse', '--verify', `${ref}^{commit}`)
 }
 
-async function locate({ git }: Repository): Promise<Pick<Archive, 'root' | 'shallow' | 'hashAlgorithm'>> {
+async function locate({
+  git,
+}: Repository): Promise<Pick<Archive, 'root' | 'gitDir' | 'shallow' | 'hashAlgorithm'>> {
   try {
-    const answer = await git.revparse(['--show-toplevel', '--is-shallow-repository', '--show-object-format'])
-    const [root = '', shallow, hashAlgorithm = ''] = answer.split('\n')
-    return { root, shallow: shallow === 'true', hashAlgorithm }
+    const answer = await git.revparse([
+      '--show-toplevel',
+      '--absolute-git-dir',
+      '--is-shallow-repository',
+      '--show-object-format',
+    ])
+    const [root = '', gitDir = '', shallow, hashAlgorithm = ''] = answer.split('\n')
+    return { root, gitDir, shallow: shallow === 'true', hashAlgorithm }
   } catch (error) {
     throw new UserError(
       `Revisitor needs git and a git repository: run "git init" here, or "revisitor init". (${complaintOf(error)})`,

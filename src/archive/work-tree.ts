@@ -1,10 +1,12 @@
-import { mkdtemp, rm, rmdir } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
+import { readFile, rm, rmdir, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { type Archive, localRef } from './archive.ts'
-import { parseRawDiff, type TreeEntry } from './commit.ts'
+import { parseRawDiff } from './commit.ts'
 import { feedGit } from './git.ts'
 import { ROOT } from './layout.ts'
+
+/** In git's own folder. It lists the files being written, which the index already takes to be there. */
+const UNDER_WAY = 'revisitor-checkout'
 
 /** Moves the local branch forward, and fails if anything else has moved it meanwhile. */
 export async function moveBranch(archive: Archive, commit: string): Promise<void> {
@@ -24,7 +26,7 @@ export async function moveBranch(archive: Archive, commit: string): Promise<void
 
 /**
  * Makes the index and the work tree show the committed snapshots, touching only the files that differ.
- * It asks the index, and updates that last, so it also completes the work of a run that was killed.
+ * It asks the index, not the last commit, so it also completes the work of a run that was killed.
  */
 export async function refreshWorkTree(archive: Archive): Promise<void> {
   if (!archive.checkedOut || !archive.localTip) return
@@ -34,34 +36,36 @@ export async function refreshWorkTree(archive: Archive): Promise<void> {
     '',
   )
   const stale = parseRawDiff(difference.toString())
-  if (stale.length === 0) return
+  const underWay = join(archive.gitDir, UNDER_WAY)
+  const unwritten = await leftUnwritten(archive, underWay)
+  if (stale.length + unwritten.length === 0) return rm(underWay, { force: true })
 
   for (const { path } of stale.filter(({ blob }) => !blob)) {
     const file = join(archive.root, path)
     await rm(file, { force: true })
     await rmdir(dirname(file)).catch(() => 'other files remain')
   }
-  await writeFiles(
-    archive,
-    stale.filter(({ blob }) => blob),
-  )
-  await stage(archive, stale)
-}
-
-/** Git writes files only from an index, so they get one of their own. */
-async function writeFiles(archive: Archive, entries: TreeEntry[]): Promise<void> {
-  const folder = await mkdtemp(join(tmpdir(), 'revisitor-'))
-  const aside = { ...archive, env: { ...archive.env, GIT_INDEX_FILE: join(folder, 'index') } }
-  try {
-    await stage(aside, entries)
-    await feedGit(aside, ['-c', 'checkout.workers=0', 'checkout-index', '--force', '--all'], '')
-  } finally {
-    await rm(folder, { recursive: true, force: true })
+  const absent = `0 ${'0'.repeat(archive.localTip.length)}`
+  const entries = stale.map(({ path, mode, blob }) => `${blob ? `${mode} ${blob}` : absent}\t${path}\n`)
+  const written = new Set(unwritten)
+  for (const { path, blob } of stale) {
+    if (blob) written.add(path)
+    else written.delete(path)
   }
+  const list = [...written].map((path) => `${path}\n`).join('')
+  await writeFile(underWay, list)
+  await feedGit(archive, ['update-index', '--index-info'], entries.join(''))
+  await feedGit(archive, ['-c', 'checkout.workers=0', 'checkout-index', '--force', '-u', '--stdin'], list)
+  await rm(underWay, { force: true })
 }
 
-async function stage(archive: Archive, entries: TreeEntry[]): Promise<void> {
-  const absent = `0 ${'0'.repeat(archive.localTip?.length ?? 0)}`
-  const lines = entries.map(({ path, mode, blob }) => `${blob ? `${mode} ${blob}` : absent}\t${path}\n`)
-  await feedGit(archive, ['update-index', '--index-info'], lines.join(''))
+async function leftUnwritten(archive: Archive, file: string): Promise<string[]> {
+  const list = await readFile(file, 'utf8').catch(() => '')
+  if (list === '') return []
+  const listed = new Set(list.split('\n'))
+  const differing = await feedGit(archive, ['diff-files', '--name-only', '--', ROOT], '')
+  return differing
+    .toString()
+    .split('\n')
+    .filter((path) => path && listed.has(path))
 }

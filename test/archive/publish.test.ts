@@ -147,7 +147,8 @@ test('a stale index lock is named, costs no snapshot, and heals once it is gone'
   const repository = tempRepository()
   repository.commit({ 'notes.md': 'one' })
   repository.write({ '.git/index.lock': '' })
-  const { problems } = await write(await archiveOf(repository), { 'a.txt': 'kept' })
+  const { problems } = await write(await archiveOf(repository), { 'a.txt': 'kept', 'b.txt': 'brief' })
+  await write(await archiveOf(repository), { 'b.txt': null })
   expect(problems[0].message).toMatch(/delete \S+index\.lock/)
   expect(repository.git('show', 'HEAD:snapshots/a.txt')).toBe('kept')
 
