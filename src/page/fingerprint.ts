@@ -1,5 +1,4 @@
 import { createHash, randomUUID } from 'node:crypto'
-import { decodeBody } from '../visit/decode.ts'
 import { headerOf, type Response } from '../visit/visit.ts'
 import type { Site } from '../watchlist/site.ts'
 import { clocksIn } from './fast-path/clocks.ts'
@@ -9,6 +8,7 @@ import { LimitError } from './limit-error.ts'
 import { timeOf } from './noise/clock.ts'
 import { Noise } from './noise/noise.ts'
 import { withoutTracking } from './noise/url.ts'
+import { servedText } from './served-text.ts'
 import { withinTime } from './time-limit.ts'
 
 /** Raise it with any change to how pages are read, so that every page is read afresh once. */
@@ -38,7 +38,7 @@ export function fingerprintOf(response: Response, site: Site, now: Date): string
 /** No watchdog guards the threads that scan. A page that takes too long matches nothing, and is read in full. */
 function scan(response: Response, site: Site, now: Date): string[] {
   const noise = new Noise(site, timeOf(response, now))
-  const served = decodeBody(response, site.reading.charset)
+  const served = servedText(response, site)
   const work = (): string[] => {
     const html = withoutFreshTokens(served, noise)
     return [`${clocksIn(html, noise)}\n`, html]

@@ -1,4 +1,3 @@
-import { decodeBody } from '../visit/decode.ts'
 import type { Response } from '../visit/visit.ts'
 import type { Site } from '../watchlist/site.ts'
 import { sha256 } from './digest.ts'
@@ -15,6 +14,7 @@ import { Noise } from './noise/noise.ts'
 import { inNormalForm } from './normal-form.ts'
 import type { Page, PageKind, StoredPage } from './page.ts'
 import { redactKeys } from './redact.ts'
+import { servedText } from './served-text.ts'
 
 /** Reads a response of any kind. Throws LimitError when it is past a limit or cannot be read. */
 export async function readPage(response: Response, site: Site, now: Date): Promise<Page> {
@@ -48,7 +48,7 @@ function shared(text: string, kept: string): string {
 
 async function contentOf(response: Response, kind: PageKind, site: Site): Promise<string> {
   if (kind === 'file') return describeFile(response.body)
-  if (kind !== 'pdf') return decodeBody(response, site.reading.charset)
+  if (kind !== 'pdf') return servedText(response, site)
   if (response.pdf?.refusal) throw new LimitError(response.pdf.refusal)
   const text = response.pdf?.text ?? (await textOfPdf(response.body))
   // A scan has no text, so its bytes are all there is to compare.
