@@ -1,4 +1,5 @@
 // The process that `pdf-reader.ts` starts. Its own thread stays free to watch the worker.
+import { LimitError } from '../page/limit-error.ts'
 import type { PdfText } from '../visit/visit.ts'
 import { withWatchdog } from './watchdog.ts'
 import { startPool } from './workers.ts'
@@ -16,10 +17,15 @@ async function replyTo({ body, ms }: Request): Promise<Reply> {
   const worker = await pool
   try {
     const text: string = await withWatchdog({ ms, mb: MAX_MB }, (signal) => worker.run(body, { signal }))
-    return { pdf: { text }, isSpent: process.memoryUsage.rss() > SPENT_MB * 2 ** 20 }
+    return { pdf: { text }, isSpent: holdsMuch() }
   } catch (error) {
-    return { pdf: { refusal: (error as Error).message }, isSpent: true }
+    // Only the watchdog's errors keep their class: the worker's own refusals are copies.
+    return { pdf: { refusal: (error as Error).message }, isSpent: error instanceof LimitError || holdsMuch() }
   }
+}
+
+function holdsMuch(): boolean {
+  return process.memoryUsage.rss() > SPENT_MB * 2 ** 20
 }
 
 process.on('message', async (request: Request) => process.send?.(await replyTo(request)))

@@ -133,3 +133,13 @@ test('changed words are marked within a line, with numbers whole', () => {
     { text: ' only', changed: false },
   ])
 })
+
+test('many changes suggest the element around them, unless one more lies outside it', async () => {
+  const ticker = `<div id="ticker">${'<p>‹up|down›</p><p>steady</p>'.repeat(12)}</div>`
+  const regionsWith = async (last) => {
+    const template = `<body>${ticker}<p>${'We make oak furniture by hand. '.repeat(30)}</p><p>${last}</p></body>`
+    return (await compare(...versionsOf(template))).regions
+  }
+  expect(await regionsWith('Open')).toEqual(['#ticker'])
+  expect(await regionsWith('‹Open|Closed›')).toEqual([])
+})

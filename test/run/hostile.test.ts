@@ -52,16 +52,25 @@ test('pages of one thing repeated are read whole, and alert', async () => {
   expect(JSON.parse(stdout).sites).toMatchObject(sites.map(({ url }) => ({ url, state: 'live', findings })))
 })
 
-test('PDFs on either side of one that expands without bound are still compared', async () => {
+test('PDFs on either side of ones that are malformed or expand without bound are still compared', async () => {
   const web = await startWebServer({ '*': servedAsPdf(pdfSaying('Fee 10')) })
-  const sites = ['/a', '/bomb', '/b'].map((path) => ({ url: web.url(path) }))
+  const sites = ['/a', '/malformed', '/bomb', '/b'].map((path) => ({ url: web.url(path) }))
   const runAgain = await watching({ sites })
 
-  Object.assign(web.routes, { '*': servedAsPdf(pdfSaying('Fee 12')), '/bomb': servedAsPdf(pdfBomb()) })
+  Object.assign(web.routes, {
+    '*': servedAsPdf(pdfSaying('Fee 12')),
+    '/malformed': servedAsPdf('%PDF-1.7'),
+    '/bomb': servedAsPdf(pdfBomb()),
+  })
   const { stdout } = await runAgain()
 
   const changed = { alert: true, findings: [{ rule: 'content' }] }
-  expect(JSON.parse(stdout).sites).toMatchObject([changed, { state: 'unreachable' }, changed])
+  expect(JSON.parse(stdout).sites).toMatchObject([
+    changed,
+    { state: 'unreachable' },
+    { state: 'unreachable' },
+    changed,
+  ])
 })
 
 test('a preview stops reading a PDF that expands without bound, and says so', async () => {
