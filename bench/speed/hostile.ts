@@ -1,3 +1,4 @@
+import type { IncomingMessage } from 'node:http'
 import {
   CATASTROPHIC_PATTERN,
   hostilePages,
@@ -7,6 +8,8 @@ import {
 import { serveWeb } from '../../test/support/serve-web.ts'
 import { type Cost, printRow } from './measure.ts'
 import { monitor, newRepository } from './rig.ts'
+
+type Route = (request: IncomingMessage) => string
 
 const BOMB_BYTES = 1_000_000_000
 
@@ -43,20 +46,26 @@ export async function hostile(): Promise<void> {
 }
 
 /** Just within the limits on bytes and on elements. */
-function largestPage(state = 'stock'): string {
-  return Array.from(
+function largestPage(state = 'stock'): Route {
+  const rows = Array.from(
     { length: 240_000 },
     (_, row) => `<p class="row">Anchor ${row} in ${row % 1000 ? 'stock' : state}</p>`,
-  ).join('')
+  )
+  return ownToEachHost(rows.join(''))
 }
 
 /** Just within the limit on bytes. One character beyond Latin-1 doubles the room that a text takes. */
-function longestText(state: string): string {
+function longestText(state: string): Route {
   const paragraphs = Array.from(
     { length: 7000 },
     (_, row) => `<p>€${row} ${'anchors in stock '.repeat(80)}</p>`,
   )
-  return `<p>Chains in ${state}</p>${paragraphs.join('')}`
+  return ownToEachHost(`<p>Chains in ${state}</p>${paragraphs.join('')}`)
+}
+
+/** Sites with the very same page would share the work of comparing it. */
+function ownToEachHost(page: string): Route {
+  return ({ socket }) => `<h1>Depot ${socket.localAddress}</h1>${page}`
 }
 
 /** The cost of the run in which `copies` sites of each path first show these pages, each on a host of its own. */

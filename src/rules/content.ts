@@ -1,9 +1,8 @@
-import { isDeepStrictEqual } from 'node:util'
 import { compareViews, stylingIn } from '../page/compare.ts'
 import { digestOf } from '../page/digest.ts'
 import { anchorHolds } from '../page/masks/anchor.ts'
 import type { Comparison, Mask, Page, View } from '../page/page.ts'
-import { remembering } from '../page/remember.ts'
+import { rememberingResults } from '../page/remember-results.ts'
 import { pick, viewOf } from '../page/view.ts'
 import type { Site } from '../watchlist/site.ts'
 import type { Before } from './before.ts'
@@ -27,11 +26,9 @@ export type Content = {
 
 type Pair = { site: Site; look: Look; before: Before; masks: Mask[]; selection?: Part; brief?: boolean }
 
+const compareAfresh = (views: Parameters<typeof compareViews>): Comparison => compareViews(...views)
 /** A second look mostly shows what the first did. */
-const compareOnce = remembering(
-  (views: Parameters<typeof compareViews>) => compareViews(...views),
-  isDeepStrictEqual,
-)
+const compareOnce = rememberingResults(compareAfresh)
 
 export async function compareContent(pair: Pair, earlierPage: Page, page: Page): Promise<Content> {
   const { site, look, before, masks, selection, brief } = pair
@@ -41,7 +38,8 @@ export async function compareContent(pair: Pair, earlierPage: Page, page: Page):
   const [earlier, now] = selection ? [selection.earlier, selection.now] : wholeViews
   const asView = (value: Omit<View, 'selectorMissing'>): View => ({ ...value, selectorMissing: false })
   const skip = { regions: brief, markupUnderText: brief, difference: brief && site.judging.threshold === 0 }
-  const comparison = earlier && now && compareOnce([asView(earlier), asView(now), reading, skip])
+  const compare = brief ? compareAfresh : compareOnce
+  const comparison = earlier && now && compare([asView(earlier), asView(now), reading, skip])
   const differs = differsAsCompared(pair, comparison) && !(await isOnlyNewlyRemoved(pair, comparison))
   const belowThreshold = differs && (comparison?.difference ?? 0) < site.judging.threshold
   const wholeTextDiffers = (): boolean =>
