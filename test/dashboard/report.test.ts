@@ -2,9 +2,10 @@ import { readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parse } from 'csv-parse/sync'
 import { expect, test } from 'vitest'
+import { MARKUP_FILES } from '../../src/archive/layout.ts'
 import { replayCommand } from '../../src/commands/replay.ts'
 import { LISTING, marchStory, NEWS, reportOn, SHOP, WALL } from '../support/dashboard-story.ts'
-import { march, storedHistory } from '../support/stored-history.ts'
+import { march, pageWith, storedHistory } from '../support/stored-history.ts'
 
 test('the report tells the story: shortlist, states, takedowns, blind spots and noise', async () => {
   const { data, named, read } = await reportOn(await marchStory())
@@ -62,4 +63,20 @@ test("one client's report holds nothing of another's, even in a folder that was 
 test('an --out that is a file is refused', async () => {
   const history = storedHistory(`sites: [${SHOP}]\n`)
   await expect(reportOn(history, { out: 'watchlist.yml' })).rejects.toThrow(/--out must name a folder/)
+})
+
+test('a site with huge pages gets its latest diffs only, and its neighbour all of its own', async () => {
+  const history = storedHistory(`sites: [${SHOP}, ${NEWS}]\n`)
+  const padding = { [MARKUP_FILES.html]: '<hr>\n'.repeat(2_600_000) }
+  for (const [day, wood] of ['Oak', 'Elm', 'Ash', 'Yew'].entries()) {
+    const page = pageWith(`<p>${wood} tables are in stock.</p>`)
+    await history.see(SHOP, march(day + 1), page, padding)
+    await history.see(NEWS, march(day + 1), page)
+  }
+  const { sites } = (await reportOn(history)).data
+  const shown = ({ diff, diffLeftOut }) => (diffLeftOut ? 'left out' : diff && 'diff')
+  expect(sites.map(({ events }) => events.slice(0, 3).map(shown))).toEqual([
+    ['diff', 'diff', 'left out'],
+    ['diff', 'diff', 'diff'],
+  ])
 })

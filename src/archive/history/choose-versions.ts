@@ -5,7 +5,7 @@ import { type Archive, resolveCommit } from '../archive.ts'
 import { readFeatures } from '../site-files.ts'
 import { alertReasons } from './alerted.ts'
 import { MOMENT_EXAMPLES, parseMoment } from './moment.ts'
-import { type ChangeView, diffVersions } from './page-change.ts'
+import { type ChangeView, diffPair, readPair } from './page-change.ts'
 import { recordsAt, type SiteHistory, type Version } from './versions.ts'
 
 /**
@@ -28,9 +28,9 @@ export async function chooseChange(
   const between = async (first: number, second: number): Promise<VersionChange> => {
     const [before, after] = [history.versions[Math.max(first, 0)], history.versions[second]]
     if (!before || !after) throw new UserError(`${history.url} was first seen after ${to}.`)
-    const diff = await diffVersions(archive, before, after, view)
-    const whole =
-      diff.hunks.length > 0 ? diff : await diffVersions(archive, before, after, { ...view, site: undefined })
+    const pair = await readPair(archive, before, after)
+    const diff = await diffPair(pair, view)
+    const whole = diff.hunks.length > 0 ? diff : await diffPair(pair, { ...view, site: undefined })
     return { before, after, diff, leftOut: diff.hunks.length < whole.hunks.length }
   }
   if (from !== undefined) return between(await indexAt(archive, history, from, now), last)

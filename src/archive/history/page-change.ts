@@ -3,26 +3,26 @@ import { LimitError } from '../../page/limit-error.ts'
 import type { Diff, Mask, StoredPage } from '../../page/page.ts'
 import type { Site } from '../../watchlist/site.ts'
 import type { Archive } from '../archive.ts'
-import { unpack } from '../site-files.ts'
+import { type PackedSnapshot, unpack } from '../site-files.ts'
 import { readVersion, type Version } from './versions.ts'
 
 /** With a `site`, only the part of the page that its settings and masks compare. */
 export type ChangeView = { part: 'text' | 'markup'; site?: Site; lines: number }
 
-export async function diffVersions(
-  archive: Archive,
-  before: Version,
-  after: Version,
-  view: ChangeView,
-): Promise<Diff> {
-  const snapshots = (await Promise.all([readVersion(archive, before), readVersion(archive, after)])).map(
-    unpack,
-  )
+type Pair = [before: PackedSnapshot, after: PackedSnapshot]
+
+export function readPair(archive: Archive, before: Version, after: Version): Promise<Pair> {
+  return Promise.all([readVersion(archive, before), readVersion(archive, after)])
+}
+
+export async function diffPair(pair: Pair, view: ChangeView): Promise<Diff> {
+  const snapshots = pair.map(unpack)
+  const { masks } = pair[1].features
   const whole = snapshots.map(({ page }) => page?.[view.part] ?? '')
   const narrowed =
     whole[0] === whole[1]
       ? whole
-      : await Promise.all(snapshots.map(({ page }) => comparedPart(page, after.features.masks, view))).catch(
+      : await Promise.all(snapshots.map(({ page }) => comparedPart(page, masks, view))).catch(
           (error: unknown) => {
             // The whole page is more use than no diff at all.
             if (error instanceof LimitError) return whole

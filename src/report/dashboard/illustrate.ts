@@ -1,6 +1,7 @@
 import type { Archive } from '../../archive/archive.ts'
-import { diffVersions } from '../../archive/history/page-change.ts'
+import { diffPair, readPair } from '../../archive/history/page-change.ts'
 import type { Version } from '../../archive/history/versions.ts'
+import { pageBytes } from '../../archive/site-files.ts'
 import type { Site } from '../../watchlist/site.ts'
 import { DIFF_LINES, sideBySide } from './diff-rows.ts'
 import type { SiteEvent } from './model.ts'
@@ -18,20 +19,25 @@ export const SCREENSHOTS_FOLDER = 'screenshots'
 
 const MAX_DIFFS = 2000
 const MAX_DIFF_CHARACTERS = 5_000_000
+/** A site with huge pages must not hold up the report on the others. */
+const MAX_READ_PER_SITE = 50_000_000
 const MAX_SCREENSHOT_PAIRS = 500
 
 /** Adds diffs to the events, first come first served, until the page has as much as it can carry. */
 export async function addDiffs(archive: Archive, steps: Step[]): Promise<void> {
   let diffsLeft = MAX_DIFFS
   let room = MAX_DIFF_CHARACTERS
+  const bytesRead = new Map<Site, number>()
   for (const { site, event, before, after } of steps) {
     if (!before) continue
-    if (diffsLeft-- <= 0 || room <= 0) {
+    const read = bytesRead.get(site) ?? 0
+    if (read >= MAX_READ_PER_SITE || diffsLeft-- <= 0 || room <= 0) {
       event.diffLeftOut = true
       continue
     }
-    const diffOf = (part: 'text' | 'markup') =>
-      diffVersions(archive, before, after, { part, site, lines: DIFF_LINES * 4 })
+    const pair = await readPair(archive, before, after)
+    bytesRead.set(site, read + pageBytes(pair[0]) + pageBytes(pair[1]))
+    const diffOf = (part: 'text' | 'markup') => diffPair(pair, { part, site, lines: DIFF_LINES * 4 })
     const text = await diffOf('text')
     const alerted = event.findings.some(({ severity }) => severity !== 'info')
     // A new script or link target is only to be seen in the markup.
