@@ -12,7 +12,7 @@ import { servedText } from './served-text.ts'
 import { withinTime } from './time-limit.ts'
 
 /** Raise it with any change to how pages are read, so that every page is read afresh once. */
-export const READER_VERSION = 5
+export const READER_VERSION = 6
 
 const MAX_SCANNED = 2_000_000
 const MAX_SCAN_SECONDS = 1

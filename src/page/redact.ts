@@ -28,8 +28,13 @@ const KEYS = [
   /pat-(?:na|eu)\d-[a-f0-9-]{36}|figd_[\w-]{40,60}|glsa_\w{41}|hv[sb]\.[\w-]{80,300}|dp\.(?:pt|st)\.[\w.]{40,80}/,
   /[\w~.]{3}\dQ~[\w~.-]{31,34}/, // Microsoft Entra
 ]
-const KEY = new RegExp(
-  `(?:\\b|(?<=\\\\n|%3D))(?:${KEYS.map((key) => key.source).join('|')})(?![A-Za-z0-9])`,
+/** Spared, or a site could hide where it leads behind a name that looks like a key. Webhooks go whole. */
+const HOST =
+  /\/\\?\/(?:[\w-]{1,63}\.){1,20}[a-z][a-z\d-]{1,23}(?![\w.-])(?<!hooks\.slack\.com|discord(?:app)?\.com)/
+/** Such as "xoxo-spring-sale-2026", which only starts like a key. */
+const PLAIN_WORDS = /^[a-z]+(?:[-._](?:[a-z]{1,20}|\d{1,4}))+$/
+const HOST_OR_KEY = new RegExp(
+  `(${HOST.source})|(?:\\b|(?<=\\\\n|%3D))(?:${KEYS.map((key) => key.source).join('|')})(?![A-Za-z0-9])`,
   'g',
 )
 /** The heading alone is no key: a manual may quote it. */
@@ -58,7 +63,9 @@ export function redactKeys(served: string): string {
     const word = text.slice(start, end)
     if (!KEY_LIKE.test(word)) continue
     longest = Math.max(longest, word.length)
-    const redacted = word.replace(KEY, REDACTED)
+    const redacted = word.replace(HOST_OR_KEY, (found, host) =>
+      host || PLAIN_WORDS.test(found) ? found : REDACTED,
+    )
     if (redacted === word) continue
     result += text.slice(copied, start) + redacted
     copied = end

@@ -105,3 +105,24 @@ test('a secret is told by its name, and prose about keys is left alone', () => {
   const prose = `It starts with -----BEGIN ${'PRIVATE'} KEY----- and the risk-assessment-for-2026-and-beyond says so`
   expect(redactKeys(prose)).toBe(prose)
 })
+
+test('a host that looks like a key is still named, and a key beside a host is still redacted', async () => {
+  const key = `key-${'3f'.repeat(16)}`
+  const page = await read(`<script src="//${key}.kit-one.com/a.js"></script>
+    <form action="https://xoxb-4444444444.kit-two.com/${key}"><input name="q"></form>`)
+  expect(signalsOf(page, 'https://shop.example/')).toMatchObject({
+    scriptDomains: ['kit-one.com'],
+    formDomains: ['kit-two.com'],
+  })
+  const webhook = `discord.com/api/webhooks/${'1'.repeat(18)}/${'aB3'.repeat(20)}`
+  expect(
+    [`https://a.example/${key}`, `https://${key}@a.example/`, `//${key}`, `https://${webhook}`].map(
+      redactKeys,
+    ),
+  ).toEqual([
+    'https://a.example/[redacted]',
+    'https://[redacted]@a.example/',
+    '//[redacted]',
+    'https://[redacted]',
+  ])
+})

@@ -1,4 +1,5 @@
 import type { VersionChange } from '../../archive/history/choose-versions.ts'
+import { redactKeys } from '../../page/redact.ts'
 import { renderDiff } from '../terminal.ts'
 import { versionHeading } from './timeline.ts'
 import { coloursFor, findingLine, shortCommit, shown } from './wording.ts'
@@ -10,12 +11,12 @@ export function renderChange(chosen: VersionChange, part: 'text' | 'markup', col
   if (before === after) {
     return `${shown(url)} has one version here, so there is nothing to compare:\n${versionHeading(after, colours)}`
   }
-  const earlierUrl = before.features.finalUrl
+  const [from, to] = [before.features.finalUrl, finalUrl].map((address) => address && redactKeys(address))
   return [
     colours.bold(shown(url)),
     `from  ${versionHeading(before, colours)}`,
     `to    ${versionHeading(after, colours)}`,
-    ...(finalUrl && earlierUrl && finalUrl !== earlierUrl ? [`      now leads to ${shown(finalUrl)}`] : []),
+    ...(from && to && from !== to ? [`      now leads to ${shown(to)}`] : []),
     ...change.findings.map((finding) => `      ${findingLine(finding, colours)}`),
     '',
     diff.hunks.length > 0 ? renderDiff(diff, colour) : whyEmpty(chosen, part),
