@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
 import type { Context, ExitCode } from './context.ts'
 import { concludeRun, type RunResult } from './run/conclude.ts'
+import { dueSites } from './run/due.ts'
 import { gatherShards, readShards } from './run/gather-shards.ts'
 import { type RunOptions, withRun } from './run/open-run.ts'
 import { printResult } from './run/print-result.ts'
@@ -20,7 +21,11 @@ export async function mergeShards(options: MergeOptions, context: Context): Prom
     const { surveys, troubles, lostShards, isRepeat } = await gatherShards(run, found)
     // Sites that fell due or were asked for while the shards were at work were not left out by them.
     const startedAt = new Date(surveys[0]?.startedAt ?? run.startedAt)
-    const due = isRepeat ? [] : run.dueAt(startedAt).filter(({ url }) => !run.triage?.recheck.includes(url))
+    // An old --all has been served, but results that are all old can also mean that every shard died.
+    const wanted = isRepeat
+      ? dueSites(run.sites, run.ledger, { only: latest?.only, recheck: [], now: startedAt })
+      : run.dueAt(startedAt)
+    const due = wanted.filter(({ url }) => !run.triage?.recheck.includes(url))
     if (isRepeat) context.err('These results have been merged already.')
     return concludeRun(
       { ...run, startedAt, due, lostShards, troubles: [...run.troubles, ...troubles] },

@@ -155,6 +155,22 @@ test('a clone that cannot fetch the data branch stops, and does not take every s
   expect(await monitor.run({ push: true })).toMatchObject({ code: 0, sites: [{ alert: true }] })
 })
 
+test('a full clone that cannot reach its remote runs all the same, and says what it could not compare with', async () => {
+  const web = await startWebServer({ '/': pageOf('Oars') })
+  const monitor = startMonitor({ branch: 'data', sites: [web.url()] })
+  monitor.git('remote', 'add', 'origin', join(monitor.root, 'unplugged'))
+  expect(await monitor.run()).toMatchObject({ code: 0, stderr: expect.stringContaining('counts as new') })
+})
+
+test('a redirect between addresses that only start like a key alerts', async () => {
+  const to = (location) => ({ status: 302, headers: { location } })
+  const web = await startWebServer({ '/': to('/xoxo-spring-sale-2026'), '*': pageOf('Oars') })
+  const monitor = startMonitor({ sites: [web.url()] })
+  await monitor.run()
+  web.routes['/'] = to('/xoxo-account-closed')
+  expect((await monitor.run()).sites).toMatchObject([{ alert: true, findings: [{ rule: 'final-url' }] }])
+})
+
 test('a known kind of key in the address of a redirect is not committed', async () => {
   const key = `AKIA${'Q7'.repeat(8)}`
   const web = await startWebServer({

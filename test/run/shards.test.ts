@@ -1,4 +1,4 @@
-import { rmSync, truncateSync } from 'node:fs'
+import { readdirSync, rmSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { mergeCommand } from '../../src/commands/merge.ts'
@@ -63,6 +63,7 @@ test('shards store the same files as one run, in one commit, and a campaign sees
 test.each([
   ['is missing', (folder) => rmSync(folder, { recursive: true })],
   ['has half its results', (folder) => truncateSync(join(folder, 'shard.json'), 200)],
+  ['has other JSON for results', (folder) => writeFileSync(join(folder, 'shard.json'), '{}')],
   ['has half its pages', (folder) => truncateSync(join(folder, 'blobs.pack'), 100)],
   ['has no pages', (folder) => rmSync(join(folder, 'blobs.pack'))],
 ])('the sites of a shard that %s are reported as not visited, and are still due', async (_, damage) => {
@@ -107,6 +108,44 @@ test("an earlier run's results do not stand in for a lost shard", async () => {
     code: 1,
     notVisited: shards[1].sites.map(({ url }) => url),
   })
+})
+
+test("an earlier run's results do not hide that every shard was lost", async () => {
+  const scene = await shardedScene()
+  const { results } = await scene.runInShards()
+  scene.clock.pass('4h')
+  const { code, notVisited } = await scene.merge(results)
+  expect([code, notVisited.toSorted()]).toEqual([1, scene.watchlist.sites.toSorted()])
+})
+
+test('results that another run overtook count as merged too', async () => {
+  const scene = await shardedScene()
+  await scene.runInShards()
+  scene.clock.pass('4h')
+  scene.web.routes['*'] = pageOf('<form><input type="password"></form>')
+  const overtake = () => {
+    scene.clock.pass('1m')
+    return scene.job().run({ push: true })
+  }
+  const { results } = await scene.runInShards(overtake)
+  scene.web.routes['*'] = pageOf('Anchors')
+  await overtake()
+  expect(await scene.merge(results)).toMatchObject({ commit: null, sites: [] })
+})
+
+test('a saved visit that cannot be read is named, and costs no other site its alert', async () => {
+  const scene = await shardedScene()
+  const [overtaken, other] = ['a.test', 'b.test'].map((host) => scene.web.url('/', host))
+  await scene.runInShards()
+  scene.clock.pass('4h')
+  Object.assign(scene.web.routes, { 'a.test/': pageOf('Chains'), 'b.test/': pageOf('Oars') })
+  const { sites, problems } = await scene.runInShards(async (results) => {
+    await scene.job().run({ only: overtaken, push: true })
+    for (const name of readdirSync(results, { recursive: true }))
+      if (name.endsWith('.visits')) truncateSync(join(results, name), 10)
+  })
+  expect(sites.filter(({ alert }) => alert).map(({ url }) => url)).toEqual([other])
+  expect(problems).toEqual([expect.stringContaining(overtaken)])
 })
 
 test('a channel that is renamed before the merge still gets the alerts', async () => {

@@ -58,13 +58,14 @@ export async function concludeRun(run: Run, surveys: Survey[]): Promise<RunResul
   }
 }
 
-function leftOver(notVisited: string[], { lostShards = [] }: Run): Trouble[] {
+function leftOver(notVisited: string[], { lostShards = [], options }: Run): Trouble[] {
   if (notVisited.length === 0) return []
   const cause =
     lostShards.length > 0
       ? `Shards with no new results: ${lostShards.join(', ')}.`
       : 'If runs keep reaching network.budget, raise it or run in more shards.'
-  const message = `Due but not visited: ${notVisited.length}. The next run starts with them. ${cause}`
+  const next = options.all ? 'run of all sites' : 'run'
+  const message = `Due but not visited: ${notVisited.length}. The next ${next} starts with them. ${cause}`
   return [{ key: 'not-visited', message }]
 }
 

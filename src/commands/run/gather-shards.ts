@@ -4,6 +4,7 @@ import type { Trouble } from '../../alerts/alert.ts'
 import { importBlobs } from '../../archive/blobs.ts'
 import { complaintOf } from '../../archive/git.ts'
 import { readMerged } from '../../archive/merged-shards.ts'
+import { sha256 } from '../../page/digest.ts'
 import type { Delivery } from '../../watchlist/site.ts'
 import { UserError } from '../../watchlist/user-error.ts'
 import type { Run } from './open-run.ts'
@@ -30,8 +31,7 @@ export async function readShards(folder: string): Promise<Found> {
   if (files.length === 0) troubles.push({ key: 'shards', message: `${folder} holds no shard's results.` })
   for (const file of files.sort()) {
     try {
-      const results: ShardResults = JSON.parse(await readFile(file, 'utf8'))
-      shards.push({ ...results, survey: { ...results.survey, spool: dirname(file) } })
+      shards.push(await readResults(file))
     } catch (error) {
       troubles.push(damaged(dirname(file), error))
     }
@@ -41,6 +41,14 @@ export async function readShards(folder: string): Promise<Found> {
     throw new UserError(`${folder} holds the results of more than one run. Empty it before the shards start.`)
   }
   return { shards: shards.sort((a, b) => a.survey.startedAt.localeCompare(b.survey.startedAt)), troubles }
+}
+
+async function readResults(file: string): Promise<ShardResults> {
+  const text = await readFile(file, 'utf8')
+  const results: ShardResults = JSON.parse(text)
+  if (!results?.shard?.count || !Array.isArray(results.survey?.outcomes))
+    throw new Error(`${RESULTS_FILE} is not what a shard writes`)
+  return { ...results, survey: { ...results.survey, id: sha256(text).slice(0, 16), spool: dirname(file) } }
 }
 
 /** Takes in the results that are new and whole. Any other shard counts as lost, and costs the rest nothing. */

@@ -1,4 +1,5 @@
 import type { Trouble } from '../../alerts/alert.ts'
+import { inertLine } from '../../alerts/inert.ts'
 import { connectGitHub, type GitHub } from '../../alerts/issues/github.ts'
 import type { readTriage } from '../../alerts/issues/triage.ts'
 import { listOutbox } from '../../alerts/outbox.ts'
@@ -65,7 +66,7 @@ export async function withRun<Result>(
     const dryRun = options.dryRun === true
     const pushes = options.push === true && !dryRun
     // A fresh clone may not have the data branch yet.
-    if (pushes || (watchlist.branch && !archive.tip)) await fetchArchive(archive, pushes, startedAt)
+    if (pushes || (watchlist.branch && !archive.tip)) await fetchArchive(archive, pushes, context)
     const [github, ledger, inherited] = await Promise.all([
       connectGitHub(context.env),
       readLedger(archive),
@@ -99,17 +100,24 @@ export async function withRun<Result>(
   }
 }
 
-async function fetchArchive(archive: Archive, pushes: boolean, now: Date): Promise<void> {
+async function fetchArchive(archive: Archive, pushes: boolean, context: Context): Promise<void> {
   const error = await fetchBranch(archive)
-  await catchUp(archive, now)
+  await catchUp(archive, context.now())
+  if (!error || archive.tip) return
+  const failure = `The branch "${archive.branch}" could not be fetched (${complaintOf(error)})`
   // Every site would be taken as new, in a second history that could never be pushed.
-  if (error && !archive.tip && (pushes || archive.shallow)) {
+  if (pushes || archive.shallow) {
+    const advice = lockAdvice(error) ?? 'Check that "git fetch" works here.'
     throw new UserError(
-      `The branch "${archive.branch}" could not be fetched (${complaintOf(error)}), so there is nothing to ` +
-        `compare with, and nothing was visited. ${lockAdvice(error) ?? 'Check that "git fetch" works here.'}`,
+      `${failure}, so there is nothing to compare with, and nothing was visited. ${advice}`,
       1,
     )
   }
+  context.err(
+    inertLine(
+      `${failure}, so every site counts as new. If the remote has snapshots, run "git branch -D ${archive.branch}" once it can be reached.`,
+    ),
+  )
 }
 
 async function triageSites(

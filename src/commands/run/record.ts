@@ -35,7 +35,7 @@ export async function recordSurveys(run: Run, surveys: Survey[]): Promise<Record
       const kept = current.map((survey) => withhold(survey, [...refusedPaths]))
       await fillDraft(run, draft, kept)
       recorded = summarise(kept, [...draft.changes.keys()])
-      return messageFor(kept.flatMap(({ outcomes }) => outcomes))
+      return messageFor(kept)
     },
   })
   return { ...recorded, commit, pushed, troubles: [...recorded.troubles, ...problems] }
@@ -66,11 +66,7 @@ async function fillDraft(run: Run, draft: CommitDraft, surveys: Survey[]): Promi
   }
   const visited = new Map(outcomes.map(({ url, notes }) => [url, notes]))
   await recordVisits(draft, visited, run.startedAt.toISOString())
-  if (outcomes.length > 0)
-    await recordMerged(
-      draft,
-      surveys.flatMap(({ id }) => id ?? []),
-    )
+  await recordMerged(draft, shardIds(surveys))
   // The command is read only once, so a run that did not reach its site must hand it on.
   await recordRechecks(
     draft,
@@ -84,6 +80,12 @@ async function fillDraft(run: Run, draft: CommitDraft, surveys: Survey[]): Promi
     issuesOn: run.github !== undefined,
     now: run.context.now(),
   })(draft)
+}
+
+/** None when no shard visited anything, so that an idle merge makes no commit. */
+function shardIds(surveys: Survey[]): string[] {
+  const idle = surveys.every(({ outcomes, discounted }) => outcomes.length + discounted.length === 0)
+  return idle ? [] : surveys.flatMap(({ id }) => id ?? [])
 }
 
 /** Leaves out the pages that secret scanning named, and their words, so that the rest can be pushed. */
@@ -128,8 +130,9 @@ function withoutPageText(alert: Alert): Alert {
 }
 
 /** Counts only: text from a page could close an issue or mention someone from a commit message. */
-function messageFor(outcomes: Outcome[]): string {
-  if (outcomes.length === 0) return 'Record triage'
+function messageFor(surveys: Survey[]): string {
+  const outcomes = surveys.flatMap((survey) => survey.outcomes)
+  if (outcomes.length === 0) return shardIds(surveys).length > 0 ? 'Record a merge' : 'Record triage'
   const stored = outcomes.filter(({ files }) => FEATURES_FILE in files).length
   const alerting = outcomes.filter(({ alert }) => alert).length
   return `Visit ${outcomes.length} ${outcomes.length === 1 ? 'site' : 'sites'}: ${stored} stored, ${alerting} alerting`

@@ -1,3 +1,4 @@
+import type { Trouble } from '../../alerts/alert.ts'
 import { type BlobWriter, openBlobWriter } from '../../archive/blobs.ts'
 import { notesOf, readLedger } from '../../archive/ledger.ts'
 import { readFeatures, readSnapshot } from '../../archive/site-files.ts'
@@ -7,7 +8,7 @@ import type { Site } from '../../watchlist/site.ts'
 import type { Run } from './open-run.ts'
 import { type Outcome, outcomeOf } from './outcome.ts'
 import { versionOf } from './shortcut.ts'
-import { readSpooled } from './spool.ts'
+import { readSpooled, type Spooled } from './spool.ts'
 import type { Survey } from './survey.ts'
 
 /** Brings a survey up to the archive's tip, so that a change which another run recorded is not alerted twice. */
@@ -20,13 +21,21 @@ export async function rejudge(run: Run, survey: Survey): Promise<Survey> {
     Promise.all(survey.outcomes.map(async ({ url }) => versionOf(await readFeatures(archive, url)))),
   ])
   const blobs = openBlobWriter(archive)
-  const current: Survey = { ...survey, outcomes: [], discounted: [...survey.discounted] }
+  const current: Survey = {
+    ...survey,
+    outcomes: [],
+    discounted: [...survey.discounted],
+    troubles: [...survey.troubles],
+  }
 
   for (const [index, outcome] of survey.outcomes.entries()) {
     const site = sites.get(outcome.url)
     let standing = versions[index] === outcome.version ? outcome : undefined
     if (!standing && site && outcome.alert) {
-      standing = await judgeAgain(run, site, notesOf(ledger, site.url).tally ?? {}, survey.spool, blobs)
+      const spooled = await readSpooled(survey.spool, site.url).catch(() => undefined)
+      if (spooled)
+        standing = await judgeAgain(run, site, notesOf(ledger, site.url).tally ?? {}, spooled, blobs)
+      else current.troubles.push(unreadable(outcome))
     }
     if (standing) current.outcomes.push(standing)
     else current.discounted.push(setAside(outcome.report, 'another run recorded this site meanwhile'))
@@ -35,17 +44,21 @@ export async function rejudge(run: Run, survey: Survey): Promise<Survey> {
   return current
 }
 
+function unreadable({ url }: Outcome): Trouble {
+  return {
+    key: `unreadable:${url}`,
+    message: `An alert on ${url} was left out: another run recorded the site meanwhile, and the saved visit could not be read to judge it again.`,
+  }
+}
+
 async function judgeAgain(
   run: Run,
   site: Site,
   tally: Tally,
-  spool: string,
+  spooled: Spooled,
   blobs: BlobWriter,
 ): Promise<Outcome | undefined> {
-  const [features, spooled] = await Promise.all([
-    readFeatures(run.archive, site.url),
-    readSpooled(spool, site.url),
-  ])
+  const features = await readFeatures(run.archive, site.url)
   const judgement = await run.judge({
     site,
     tally,

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Archive } from '../../archive/archive.ts'
@@ -38,6 +37,5 @@ export async function saveShard(archive: Archive, results: ShardResults): Promis
   const { spool, outcomes } = results.survey
   const blobs = new Set(outcomes.flatMap(({ files }) => Object.values(files)))
   await exportBlobs(archive, [...blobs], join(spool, BLOBS_FILE))
-  const survey = { ...results.survey, id: randomUUID() }
-  await writeFile(join(spool, RESULTS_FILE), JSON.stringify({ ...results, survey }))
+  await writeFile(join(spool, RESULTS_FILE), JSON.stringify(results))
 }

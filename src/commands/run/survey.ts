@@ -17,7 +17,7 @@ import { spoolVisits } from './spool.ts'
 
 /** What one process learnt by visiting: a whole run's, or one shard's. */
 export type Survey = {
-  /** A shard's has one, so that it is merged only once. */
+  /** A shard's is given one when it is read, so that it is merged only once. */
   id?: string
   startedAt: string
   /** The commit whose snapshots the visits were judged against. */
