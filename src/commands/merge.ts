@@ -22,9 +22,8 @@ export async function mergeShards(options: MergeOptions, context: Context): Prom
     // Sites that fell due or were asked for while the shards were at work were not left out by them.
     const startedAt = new Date(surveys[0]?.startedAt ?? run.startedAt)
     // An old --all has been served, but results that are all old can also mean that every shard died.
-    const wanted = isRepeat
-      ? dueSites(run.sites, run.ledger, { only: latest?.only, recheck: [], now: startedAt })
-      : run.dueAt(startedAt)
+    const all = latest?.all && !isRepeat
+    const wanted = dueSites(run.sites, run.ledger, { all, only: latest?.only, recheck: [], now: startedAt })
     const due = wanted.filter(({ url }) => !run.triage?.recheck.includes(url))
     if (isRepeat) context.err('These results have been merged already.')
     return concludeRun(

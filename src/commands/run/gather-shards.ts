@@ -4,7 +4,7 @@ import type { Trouble } from '../../alerts/alert.ts'
 import { importBlobs } from '../../archive/blobs.ts'
 import { complaintOf } from '../../archive/git.ts'
 import { readMerged } from '../../archive/merged-shards.ts'
-import { sha256 } from '../../page/digest.ts'
+import { digestOf } from '../../page/digest.ts'
 import type { Delivery } from '../../watchlist/site.ts'
 import { UserError } from '../../watchlist/user-error.ts'
 import type { Run } from './open-run.ts'
@@ -44,11 +44,10 @@ export async function readShards(folder: string): Promise<Found> {
 }
 
 async function readResults(file: string): Promise<ShardResults> {
-  const text = await readFile(file, 'utf8')
-  const results: ShardResults = JSON.parse(text)
+  const results: ShardResults = JSON.parse(await readFile(file, 'utf8'))
   if (!results?.shard?.count || !Array.isArray(results.survey?.outcomes))
     throw new Error(`${RESULTS_FILE} is not what a shard writes`)
-  return { ...results, survey: { ...results.survey, id: sha256(text).slice(0, 16), spool: dirname(file) } }
+  return { ...results, survey: { ...results.survey, id: digestOf(results), spool: dirname(file) } }
 }
 
 /** Takes in the results that are new and whole. Any other shard counts as lost, and costs the rest nothing. */

@@ -39,7 +39,6 @@ export type Run = {
   /** The watchlist's sites, with triage verdicts applied. */
   sites: Site[]
   due: Site[]
-  dueAt(time: Date): Site[]
   archive: Archive
   ledger: Ledger
   /** What earlier runs left in the outbox. */
@@ -73,8 +72,7 @@ export async function withRun<Result>(
       listOutbox(archive),
     ])
     const { triage, sites } = await triageSites(watchlist.sites, archive, github)
-    const dueAt = (now: Date): Site[] =>
-      dueSites(sites, ledger, { ...options, recheck: triage?.recheck ?? [], now })
+    const due = dueSites(sites, ledger, { ...options, recheck: triage?.recheck ?? [], now: startedAt })
     const troubles = [...skippedEntries(problems), ...(triage?.troubles ?? [])]
     return await work({
       context,
@@ -86,8 +84,7 @@ export async function withRun<Result>(
       warmUpWorkers: judges.warmUp,
       watchlist,
       sites,
-      dueAt,
-      due: dueAt(startedAt),
+      due,
       archive,
       ledger,
       inherited,
